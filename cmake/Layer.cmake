@@ -1,0 +1,31 @@
+# toprope_layer(NAME [USES layer...] [LINKS library...])
+#
+# Builds the current folder as the object library toprope_NAME. A layer may include only its own headers and
+# those of the layers that it uses, directly or not; anything else stops the configuration.
+function(toprope_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LINKS")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+  add_library(toprope_${name} OBJECT ${sources})
+  target_include_directories(toprope_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/sdk/include)
+  target_compile_options(toprope_${name} PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
+  target_link_libraries(toprope_${name} PUBLIC ${arg_LINKS})
+
+  set(visible ${name})
+  foreach(layer IN LISTS arg_USES)
+    target_link_libraries(toprope_${name} PUBLIC toprope_${layer})
+    get_target_property(below toprope_${layer} TOPROPE_VISIBLE_LAYERS)
+    list(APPEND visible ${below})
+  endforeach()
+  list(REMOVE_DUPLICATES visible)
+  set_target_properties(toprope_${name} PROPERTIES TOPROPE_VISIBLE_LAYERS "${visible}")
+
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} includes REGEX "^#include \"[a-z_]+/")
+    list(TRANSFORM includes REPLACE "^#include \"([a-z_]+)/.*" "\\1")
+    foreach(layer IN LISTS includes)
+      if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer} AND NOT layer IN_LIST visible)
+        message(FATAL_ERROR "${source} includes from ${layer}/, which the ${name} layer does not use")
+      endif()
+    endforeach()
+  endforeach()
+endfunction()

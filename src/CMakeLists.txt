@@ -1,0 +1,12 @@
+# Layers that make up libtoprope.so, lowest first.
+set(library_layers base chip isa machine)
+foreach(layer IN LISTS library_layers)
+  add_subdirectory(${layer})
+endforeach()
+
+list(TRANSFORM library_layers PREPEND toprope_)
+add_library(toprope SHARED)
+target_link_libraries(toprope PRIVATE ${library_layers})
+target_link_options(toprope PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined LINKER:--as-needed
+                                    LINKER:-z,nodelete)
+set_target_properties(toprope PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${TOPROPE_STAGE}/lib64)

@@ -1,0 +1,1 @@
+toprope_layer(isa USES chip)
