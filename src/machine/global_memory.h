@@ -34,6 +34,13 @@ AllocationRef FindGlobal(uint64_t address);
 // Returns true once the whole allocation is ready and needs no more calls.
 bool PrepareGlobal(const Allocation& allocation, uint64_t address, uint64_t bytes);
 
+// The same for a range that the caller is about to overwrite, which spares poisoning it.
+void PrepareGlobalForOverwrite(const Allocation& allocation, uint64_t address, uint64_t bytes);
+
+// Whether the address is in or beside memory from AllocateGlobal, live or lately freed: then it is not the
+// host's own.
+bool IsNearGlobal(uint64_t address);
+
 // Says why `address` is in no live allocation: null, freed, just outside an allocation, or host memory.
 // `action` reads like "DataCopy reads 64 bytes".
 Finding ExplainStrayAddress(uint64_t address, std::string_view action, Site site);
