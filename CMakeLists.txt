@@ -12,15 +12,19 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=
 
 # The build tree holds a working copy of the install tree, so tests run what users run.
 set(TOPROPE_STAGE ${PROJECT_BINARY_DIR}/stage)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 include(cmake/Layer.cmake)
+include(cmake/Kernels.cmake)
 add_subdirectory(src)
+add_subdirectory(sdk)
 
 include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(tests)
+  add_subdirectory(bench EXCLUDE_FROM_ALL)
 endif()
