@@ -67,6 +67,7 @@ struct ScalarAccess {
   uint32_t bytes;
   bool is_store;
   bool bypasses_cache;
+  const void* stored;  // The value about to be stored; null for a load, or a store through a raw pointer.
 };
 
 }  // namespace toprope

@@ -43,6 +43,9 @@ struct Buffer {
   int32_t tag;
 };
 
+// A signal's number starts with its sender's CoreId::index, and rises with each one that the core sends.
+constexpr uint32_t SenderOf(uint64_t signal) { return signal >> 40; }
+
 // What a core offers its observer.
 class ObservedCore {
  public:

@@ -1,0 +1,131 @@
+#include "check/bounds.h"
+
+#include <fmt/core.h>
+
+#include "isa/names.h"
+
+namespace toprope {
+namespace {
+
+std::string Bytes(uint64_t count) { return fmt::format("{} byte{}", count, count == 1 ? "" : "s"); }
+
+void AddOrigin(Finding& finding, const View& view, Site already_named = Site()) {
+  if (view.origin.known() && view.origin != finding.site && view.origin != already_named) {
+    finding.notes.push_back({view.origin, "the tensor was made here"});
+  }
+}
+
+}  // namespace
+
+// A pointer does not say which buffer it came from, so any will do. One that strays into another is missed.
+bool Bounds::CheckPointer(const Call& call, const Access& access, Interval hull,
+                          std::span<const Buffer> buffers) {
+  const auto starts_before = [&](const Buffer& buffer) {
+    return buffer.space == access.view->space && buffer.state != Buffer::State::kReleased &&
+           buffer.address <= hull.begin;
+  };
+  const auto holds = [&](const Buffer& buffer) {
+    return starts_before(buffer) && hull.end <= buffer.address + buffer.bytes;
+  };
+  if (last_pointee_ < buffers.size() && holds(buffers[last_pointee_])) return true;
+  const Buffer* nearest = nullptr;
+  for (const Buffer& buffer : buffers.subspan(1)) {
+    if (holds(buffer)) {
+      last_pointee_ = &buffer - buffers.data();
+      return true;
+    }
+    if (starts_before(buffer) && (nearest == nullptr || buffer.address > nearest->address)) nearest = &buffer;
+  }
+  // Far from every buffer, it is an address that the program manages itself.
+  constexpr uint64_t kNear = 1024;
+  return nearest == nullptr || hull.begin >= nearest->address + nearest->bytes + kNear ||
+         ExplainLocal(call, access, hull, nearest);
+}
+
+bool Bounds::ExplainGlobal(const Call& call, const Access& access, Interval hull) {
+  const Allocation& allocation = *access.allocation;
+  const uint64_t end = allocation.address + allocation.bytes;
+  if (hull.end <= end) {
+    // The chip never sees a GlobalTensor's size, and the memory is the program's own.
+    ExplainPastTensor(call, access, hull, Severity::kWarning);
+    return true;
+  }
+  const Severity severity = access.writes() ? Severity::kError : Severity::kWarning;
+  reporter_.Once(Kind::kOutOfBounds, severity, call.site, allocation.site, [&](Finding& finding) {
+    finding.message = fmt::format("{}, ending {} past an allocation of {}", Describe(call, access),
+                                  Bytes(hull.end - end), Bytes(allocation.bytes));
+    if (allocation.site.known()) finding.notes.push_back({allocation.site, "allocated here"});
+    AddOrigin(finding, *access.view);
+    if (!access.writes()) finding.notes.push_back({Site(), "these bytes are padding, and hold no data"});
+    if (hull.bytes() >= kBlockBytes) {
+      finding.help =
+          fmt::format("move the tail with DataCopyPad, or allocate {}", Bytes(hull.end - allocation.address));
+    }
+  });
+  return !access.writes();
+}
+
+bool Bounds::ExplainLocal(const Call& call, const Access& access, Interval hull, const Buffer* buffer) {
+  if (buffer == nullptr) {
+    ExplainPastTensor(call, access, hull, Severity::kError);
+    return false;
+  }
+  const uint64_t end = buffer->address + buffer->bytes;
+  if (hull.begin >= buffer->address && hull.end <= end) {
+    ExplainPastTensor(call, access, hull, Severity::kWarning);
+    return true;
+  }
+  reporter_.Once(Kind::kOutOfBounds, Severity::kError, call.site, buffer->site, [&](Finding& finding) {
+    const bool before = hull.begin < buffer->address;
+    finding.message =
+        fmt::format("{}, {} {} {} a buffer of {}", Describe(call, access), before ? "starting" : "ending",
+                    Bytes(before ? buffer->address - hull.begin : hull.end - end), before ? "before" : "past",
+                    Bytes(buffer->bytes));
+    finding.notes.push_back({buffer->site, "the buffer was set up here"});
+    AddOrigin(finding, *access.view, buffer->site);
+    if (!before) {
+      finding.help = fmt::format("the buffer needs {} for this", Bytes(hull.end - buffer->address));
+    }
+  });
+  return false;
+}
+
+void Bounds::ExplainPastTensor(const Call& call, const Access& access, Interval hull, Severity severity) {
+  const View& view = *access.view;
+  reporter_.Once(Kind::kOutOfBounds, severity, call.site, view.origin, [&](Finding& finding) {
+    finding.message = view.bytes == 0 ? fmt::format("{} past the end of its tensor", Describe(call, access))
+                                      : fmt::format("{}, ending {} past its tensor", Describe(call, access),
+                                                    Bytes(hull.bytes() - view.bytes));
+    AddOrigin(finding, view);
+    if (severity == Severity::kWarning) {
+      finding.notes.push_back({Site(), fmt::format("the access stays inside the tensor's {}",
+                                                   view.space == Space::kGm ? "allocation" : "buffer")});
+    }
+  });
+}
+
+void Bounds::ExplainState(const Call& call, const Access& access, const Buffer& buffer) {
+  struct Wording {
+    Severity severity;
+    const char* state;
+    const char* note;
+    const char* help;
+  };
+  static constexpr Wording kFree = {Severity::kError, "was given back to its queue", "freed here",
+                                    "call FreeTensor after the tensor's last use"};
+  static constexpr Wording kEnqueued = {Severity::kWarning, "is still in its queue", "enqueued here",
+                                        "use the tensor before EnQue or after DeQue"};
+  static constexpr Wording kReleased = {Severity::kWarning, "was released with its TPipe or pool",
+                                        "released here", "call InitBuffer again and take a new tensor"};
+  const Wording& wording = buffer.state == Buffer::State::kFree       ? kFree
+                           : buffer.state == Buffer::State::kEnqueued ? kEnqueued
+                                                                      : kReleased;
+  reporter_.Once(Kind::kQueueMisuse, wording.severity, call.site, buffer.changed, [&](Finding& finding) {
+    finding.message = fmt::format("{} in a buffer that {}", Describe(call, access), wording.state);
+    finding.notes.push_back({buffer.changed, wording.note});
+    AddOrigin(finding, *access.view);
+    finding.help = wording.help;
+  });
+}
+
+}  // namespace toprope

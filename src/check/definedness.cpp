@@ -1,0 +1,272 @@
+#include "check/definedness.h"
+
+#include <fmt/core.h>
+
+#include "isa/names.h"
+
+namespace toprope {
+namespace {
+
+constexpr uint32_t kReservedUbBytes = 8 * 1024 + 256;
+
+// What a remembered step did to its origin. The flags of a read are added to kRead.
+enum Variant : uint8_t {
+  kStore,
+  kStoreTail,
+  kClobber,
+  kClobberReserved,
+  kRead,
+  kComputing = 8,
+  kPadding = 16
+};
+
+Place Advanced(Place place, uint64_t bytes) { return {place.space, place.address + bytes}; }
+
+}  // namespace
+
+template <typename Make>
+const Origin* Definedness::Remember(const Origin* from, Site memory, uint8_t variant, Make make) {
+  const Site site = instruction_->call.site;
+  Step& step = steps_[(reinterpret_cast<uintptr_t>(from) / 16 + site.line() * 5 + variant) % steps_.size()];
+  if (step.to == nullptr || step.from != from || step.site != site || step.memory != memory ||
+      step.variant != variant) {
+    step = {from, site, memory, variant, make().Interned()};
+  }
+  return step.to;
+}
+
+const Access* Definedness::AccessAt(Space space, uint64_t address, bool writes) const {
+  for (const Access& access : instruction_->accesses) {
+    if (access.view->space == space && (writes ? access.writes() : access.reads()) &&
+        address - access.view->address < access.layout.Extent()) {
+      return &access;
+    }
+  }
+  return nullptr;
+}
+
+const Origin* Definedness::AfterRead(const Origin* origin, Space space, uint64_t address, bool computing) {
+  if (origin != nullptr && origin->first_read.site.known() && (origin->computed || !computing)) return origin;
+  const Access* source = origin == nullptr ? AccessAt(space, address, false) : nullptr;
+  const Allocation* allocation = source == nullptr ? nullptr : source->allocation;
+  const Site memory = allocation != nullptr ? allocation->site
+                      : source != nullptr   ? source->view->origin
+                                            : Site();
+  const bool padding = allocation != nullptr && address >= allocation->address + allocation->bytes;
+  const int variant =
+      kRead + (computing ? kComputing : 0) + (padding ? kPadding : 0) + static_cast<int>(space) * 32;
+  return Remember(origin, memory, variant, [&] {
+    Origin next = origin != nullptr ? *origin : Origin{.space = space, .memory = memory};
+    if (padding) next.cause = Origin::Cause::kPastAllocation;
+    if (!next.first_read.site.known()) next.first_read = instruction_->call;
+    next.computed |= computing;
+    return next;
+  });
+}
+
+// Calls visit(offsets from `from`, bits, origin), with the origin as it is once this instruction has read it.
+template <typename Visit>
+void Definedness::ForEachUndefined(Place from, uint64_t bytes, bool computing, Visit visit) {
+  if (bytes == 0) return;
+  const auto pass_on = [&](Interval at, uint8_t bits, const Origin* origin) {
+    visit(Interval{at.begin - from.address, at.end - from.address}, bits,
+          AfterRead(origin, from.space, at.begin, computing));
+  };
+  const Interval range{from.address, from.address + bytes};
+  if (from.space != Space::kGm) {
+    const LocalShadow& shadow = LocalOf(from.space);
+    if (shadow.MayBeUndefined(range)) shadow.ForEachUndefined(range, pass_on);
+    return;
+  }
+  const Access* source = AccessAt(Space::kGm, from.address, false);
+  if (source == nullptr || !ShadowOf(*source->allocation)) return;
+  const uint64_t base = source->allocation->address;
+  ShadowOf(*source->allocation)
+      ->ForEachUndefined(InAllocation(*source->allocation, range), [&](Interval at, const Origin* origin) {
+        pass_on({base + at.begin, base + at.end}, 0xFF, origin);
+      });
+}
+
+void Definedness::AddTaint(Place to, uint64_t bytes, const Origin* origin, uint8_t bits) {
+  if (!taints_.empty()) {
+    Taint& last = taints_.back();
+    if (last.space == to.space && last.origin == origin && last.bits == bits &&
+        to.address >= last.bytes.begin && to.address <= last.bytes.end) {
+      return last.bytes.Include({to.address, to.address + bytes});
+    }
+  }
+  taints_.push_back({to.space, bits, {to.address, to.address + bytes}, origin});
+}
+
+void Definedness::Derive(Place to, uint32_t to_bytes, Place from, uint32_t from_bytes, uint64_t count) {
+  ForEachUndefined(from, from_bytes * count, true, [&](Interval at, uint8_t, const Origin* origin) {
+    const uint64_t first = at.begin / from_bytes, last = (at.end - 1) / from_bytes;
+    AddTaint(Advanced(to, first * to_bytes), (last - first + 1) * to_bytes, origin);
+  });
+}
+
+void Definedness::DeriveBits(Place to, uint64_t first_bit, Place from, uint32_t from_bytes, uint64_t count) {
+  ForEachUndefined(from, from_bytes * count, true, [&](Interval at, uint8_t, const Origin* origin) {
+    const Interval bits{first_bit + at.begin / from_bytes, first_bit + (at.end - 1) / from_bytes + 1};
+    for (uint64_t byte = bits.begin / 8; byte * 8 < bits.end; ++byte) {
+      AddTaint(Advanced(to, byte), 1, origin, BitsInWord(bits, byte / 8) >> byte % 8 * 8);
+    }
+  });
+}
+
+void Definedness::DeriveFromBits(Place to, uint32_t to_bytes, Place from, uint64_t first_bit,
+                                 uint64_t count) {
+  const Interval used{first_bit % 8, first_bit % 8 + count};
+  const auto taint = [&](Interval bits, const Origin* origin) {
+    if (!bits.Meets(used)) return;
+    bits = bits.Within(used);
+    AddTaint(Advanced(to, (bits.begin - used.begin) * to_bytes), bits.bytes() * to_bytes, origin);
+  };
+  ForEachUndefined(Advanced(from, first_bit / 8), (used.end + 7) / 8, true,
+                   [&](Interval at, uint8_t bits, const Origin* origin) {
+                     if (bits == 0xFF) return taint({at.begin * 8, at.end * 8}, origin);
+                     ForEachStretch(bits, at.begin * 8, [&](Interval stretch) { taint(stretch, origin); });
+                   });
+}
+
+void Definedness::Copy(Place to, Place from, uint64_t bytes) {
+  ForEachUndefined(from, bytes, false, [&](Interval at, uint8_t bits, const Origin* origin) {
+    AddTaint(Advanced(to, at.begin), at.bytes(), origin, bits);
+  });
+}
+
+void Definedness::UseAsAddress(Place from, uint64_t bytes) {
+  ForEachUndefined(from, bytes, true, [&](Interval, uint8_t, const Origin* origin) {
+    Report(*origin, Severity::kError,
+           [&] { return fmt::format("{} takes an address from undefined data", instruction_->call.api); });
+  });
+}
+
+void Definedness::TraceWithoutTracer() {
+  const Origin* found = nullptr;
+  for (const Access& access : instruction_->accesses) {
+    if (!access.reads() || access.mode == Mode::kAtomic) continue;
+    access.layout.ForEachRun([&](uint64_t offset, uint64_t bytes) {
+      if (found != nullptr) return;
+      ForEachUndefined(At(*access.view, offset), bytes, true,
+                       [&](Interval, uint8_t, const Origin* origin) { found = origin; });
+    });
+  }
+  if (found == nullptr) return;
+  for (const Access& access : instruction_->accesses) {
+    if (!access.writes() || access.mode == Mode::kClobber) continue;
+    access.layout.ForEachRun(
+        [&](uint64_t offset, uint64_t bytes) { AddTaint(At(*access.view, offset), bytes, found); });
+  }
+}
+
+// What an atomic store is combined with stays in the result.
+void Definedness::TraceAtomic(const Access& access) {
+  access.layout.ForEachRun([&](uint64_t offset, uint64_t bytes) {
+    Derive(At(*access.view, offset), 1, At(*access.view, offset), 1, bytes);
+  });
+}
+
+bool Definedness::ReadsUndefined(const Access& access) {
+  const Interval hull = Footprint::Of(access).Hull();
+  if (!access.reads() || access.layout.empty() || !MayBeUndefined(access, hull)) return false;
+  return access.view->space != Space::kGm ||
+         ShadowOf(*access.allocation)->HasUndefined(InAllocation(*access.allocation, hull));
+}
+
+void Definedness::Follow(const Instruction& instruction, bool follow_sources) {
+  instruction_ = &instruction;
+  taints_.clear();
+  bool has_undefined_source = false;
+  for (const Access& access : instruction.accesses) {
+    if (!follow_sources || !ReadsUndefined(access)) continue;
+    if (access.mode == Mode::kAtomic) {
+      TraceAtomic(access);
+    } else {
+      has_undefined_source = true;
+    }
+  }
+  if (has_undefined_source) instruction.dataflow ? instruction.dataflow(*this) : TraceWithoutTracer();
+
+  // A result may lie in the instruction's own scratch space, so it comes second.
+  for (const Access& access : instruction.accesses) {
+    if (access.mode == Mode::kClobber && !access.layout.empty()) Clobber(access);
+  }
+  for (const Access& access : instruction.accesses) {
+    if ((access.mode == Mode::kWrite || access.mode == Mode::kUpdate) && !access.layout.empty())
+      Define(access);
+  }
+  for (const Taint& taint : taints_) Apply(taint);
+}
+
+void Definedness::Define(const Access& write) {
+  const Footprint footprint = Footprint::Of(write);
+  if (!MayBeUndefined(write, footprint.Hull())) return;
+  if (write.view->space != Space::kGm) return LocalOf(write.view->space).Define(footprint);
+  GlobalShadow& shadow = *ShadowOf(*write.allocation);
+  const uint64_t start = footprint.address - write.allocation->address;
+  write.layout.ForEachRun([&](uint64_t offset, uint64_t bytes) {
+    shadow.Define({start + offset, start + offset + bytes});
+  });
+}
+
+void Definedness::Clobber(const Access& access) {
+  const View& view = *access.view;
+  const bool reserved = reserves_ub_ && view.space == Space::kUb && view.buffer == 0 &&
+                        !view.origin.known() && view.address + kReservedUbBytes >= arch_->BytesOf(Space::kUb);
+  const Origin* origin = Remember(nullptr, Site(), reserved ? kClobberReserved : kClobber, [&] {
+    return Origin{.cause = reserved ? Origin::Cause::kReserved : Origin::Cause::kClobbered,
+                  .clobber = instruction_->call};
+  });
+  access.layout.ForEachRun([&](uint64_t offset, uint64_t bytes) {
+    Apply({view.space, 0xFF, {view.address + offset, view.address + offset + bytes}, origin});
+  });
+}
+
+void Definedness::Apply(const Taint& taint) {
+  if (taint.space != Space::kGm) return LocalOf(taint.space).Undefine(taint.bytes, taint.origin, taint.bits);
+  const Access* store = AccessAt(Space::kGm, taint.bytes.begin, true);
+  // GM is followed to the byte, and a mask's last byte with spare bits is a good one.
+  if (store == nullptr || !ShadowOf(*store->allocation) || taint.bits != 0xFF) return;
+  const bool is_tail = !taint.origin->computed && taint.bytes.bytes() < kBlockBytes &&
+                       taint.bytes.bytes() < store->layout.bytes &&
+                       (taint.bytes.end - store->view->address) % kBlockBytes == 0;
+  const Origin* stored = Remember(taint.origin, Site(), is_tail ? kStoreTail : kStore, [&] {
+    Origin next = *taint.origin;
+    next.store = instruction_->call;
+    next.is_tail = is_tail;
+    return next;
+  });
+  ShadowOf(*store->allocation)->Undefine(InAllocation(*store->allocation, taint.bytes), stored);
+}
+
+void Definedness::CheckScalarLoad(const Call& call, const Access& load) {
+  Access access = load;
+  const Instruction instruction{.call = call, .pipe = Pipe::kS, .accesses = {&access, 1}};
+  instruction_ = &instruction;
+  const Origin* found = nullptr;
+  uint64_t undefined_bytes = 0;
+  ForEachUndefined(At(*load.view), load.layout.bytes, true,
+                   [&](Interval at, uint8_t bits, const Origin* origin) {
+                     found = origin;
+                     if (bits == 0xFF) undefined_bytes += at.bytes();
+                   });
+  // Part of a word may be all that is wanted: a mask's first bits, or a struct around its padding.
+  const bool wholly = undefined_bytes == load.layout.bytes;
+  if (found == nullptr || (!wholly && (load.view->raw || undefined_bytes == 0))) return;
+  Report(*found, wholly ? Severity::kError : Severity::kWarning, [&] {
+    return fmt::format("{} that {} {}undefined", Describe(call, load), load.layout.bytes == 1 ? "is" : "are",
+                       wholly ? "" : "partly ");
+  });
+}
+
+void Definedness::Report(const Origin& origin, Severity severity,
+                         const std::function<std::string()>& message) {
+  const Site site = instruction_->call.site;
+  reporter_.Once(Kind::kUninitialized, severity, site, origin.first_read.site, [&](Finding& finding) {
+    finding = origin.Explain(site, message());
+    finding.severity = severity;
+  });
+}
+
+}  // namespace toprope

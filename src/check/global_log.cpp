@@ -1,0 +1,107 @@
+#include "check/global_log.h"
+
+namespace toprope {
+namespace {
+
+// Irregular accesses do not merge. So that memory stays bounded, a round keeps this many records of an
+// allocation plus an eighth of its size, shared out among the cores; later ones are not compared.
+constexpr uint64_t kRecordsPerAllocation = 1 << 17;
+constexpr uint64_t kLeastRecordsPerCore = 16;
+
+}  // namespace
+
+uint64_t GlobalLog::RecordBudget(const UsedAllocation& allocation) const {
+  const uint64_t records = kRecordsPerAllocation + allocation.bytes / 8 / (2 * sizeof(GlobalRecord));
+  return std::max(records / launch_.cores, kLeastRecordsPerCore);
+}
+
+GlobalLog::Stream& GlobalLog::AddStream(Site site, const Allocation& allocation, Mode mode, Pipe pipe,
+                                        bool cached) {
+  auto usage = std::ranges::find(usages_, &allocation, &Usage::allocation);
+  if (usage == usages_.end()) {
+    const UsedAllocation& used = launch_.Use(allocation);
+    usages_.push_back({&allocation, &used, used.shadow.get(), uint32_t(usages_.size()), RecordBudget(used)});
+    usage = usages_.end() - 1;
+  }
+  Stream& stream = streams_.emplace_back(Stream{.site = site,
+                                                .allocation = &allocation,
+                                                .mode = mode,
+                                                .pipe = pipe,
+                                                .cached = cached,
+                                                .usage = &*usage});
+  stream.next = &stream;
+  return stream;
+}
+
+GlobalLog::Usage* GlobalLog::UsageAt(uint64_t address) {
+  const auto usage = std::ranges::find_if(usages_, [&](const Usage& candidate) {
+    return candidate.cached.Meets({address, address + 1});
+  });
+  return usage == usages_.end() ? nullptr : &*usage;
+}
+
+GlobalRecord* GlobalLog::StartRecord(Stream& stream, const char* api, const Footprint& footprint, Time time,
+                                     const KnowledgeRef* known_at_fill) {
+  Close(stream);
+  if (stream.usage->records_left == 0) return nullptr;
+  --stream.usage->records_left;
+  if (records_.empty()) records_.reserve(4);
+  stream.is_open = true;
+  stream.has_checksum = stream.mode == Mode::kWrite;
+  stream.checksum = {};
+  stream.record = records_.size();
+  return &records_.emplace_back(
+      GlobalRecord{.footprint = footprint,
+                   .call = {api, stream.site},
+                   .allocation = stream.usage->used,
+                   .core = core_,
+                   .mode = stream.mode,
+                   .pipe = stream.pipe,
+                   .cached = stream.cached,
+                   .round = launch_.signals.round(),
+                   .first_time = time,
+                   .last_time = time,
+                   .known = known_,
+                   .known_at_fill = known_at_fill != nullptr ? *known_at_fill : known_});
+}
+
+void GlobalLog::Close(Stream& stream) {
+  if (stream.is_open && stream.has_checksum) records_[stream.record].digest = stream.checksum.Digest();
+  stream.is_open = false;
+}
+
+void GlobalLog::CloseAll() {
+  for (Stream& stream : streams_) Close(stream);
+}
+
+void GlobalLog::Send(uint64_t id, const PipeClock& done) {
+  CloseAll();
+  ++epoch_;
+  signals_.push_back({id, done, known_});
+}
+
+void GlobalLog::Await(std::span<const uint64_t> ids) {
+  CloseAll();
+  ++epoch_;
+  known_ = launch_.signals.Await(known_, ids);
+}
+
+void GlobalLog::End() {
+  CloseAll();
+  ended_ = true;
+}
+
+void GlobalLog::Drain(std::vector<GlobalRecord>& records) {
+  for (Signal& signal : signals_) launch_.signals.Post(std::move(signal));
+  signals_.clear();
+  if (records_.empty()) return;
+  CloseAll();
+  for (GlobalRecord& record : records_) {
+    record.reaches_scalar = record.pipe == Pipe::kS || last_scalar_load_ >= record.first_time;
+    records.push_back(std::move(record));
+  }
+  records_.clear();
+  for (Usage& usage : usages_) usage.records_left = RecordBudget(*usage.used);
+}
+
+}  // namespace toprope

@@ -1,0 +1,91 @@
+// Finds accesses of one core that nothing orders: between two pipes, or within a pipe that overlaps its work.
+//
+// Two accesses race if they share a byte, one writes, and the first is not complete for the second's pipe by
+// PipeOrder. A filter clears nearly every access; the rest are compared exactly with each pipe's History.
+// Where the compiler would insert a flag or barrier, the same order is added instead of a finding.
+#pragma once
+
+#include <array>
+
+#include "check/hazard_filter.h"
+#include "check/history.h"
+#include "check/pipe_order.h"
+#include "check/reporter.h"
+
+namespace toprope {
+
+class PipeRaces {
+ public:
+  PipeRaces(PipeOrder& order, Reporter& reporter) : order_(order), reporter_(reporter) {}
+
+  void Reset(const Kernel& kernel, const Architecture& arch, bool is_cube);
+
+  // Precedes each vector instruction.
+  void StartVectorInstruction(bool raw) {
+    const bool automatic = auto_sync_ && !raw;
+    if (hardware_orders_vector_ || (automatic && last_vector_was_automatic_)) order_.Barrier(Pipe::kV);
+    last_vector_was_automatic_ = automatic;
+  }
+
+  // False if the on-chip access surely races with nothing.
+  bool Suspects(Space space, Interval hull, bool writes, Pipe pipe) {
+    if ((filters_in_use_ >> static_cast<int>(space) & 1) == 0) StartFilter(space);
+    return FilterOf(space).Suspects(hull, writes, order_.DoneFor(pipe));
+  }
+
+  // Reports the races of a suspect instruction, before its accesses are recorded.
+  void Examine(const Instruction& instruction);
+
+  // `merge` costs a little and pays in long loops with no synchronisation.
+  void Record(const Call& call, const Access& access, Interval hull, Pipe pipe, bool merge) {
+    History& history = histories_[static_cast<int>(pipe)];
+    if (merge) {
+      history.Merge(call, access, hull, order_.now());
+    } else {
+      history.Add(call, access, hull, order_.now());
+    }
+    if (const Space space = access.view->space; space != Space::kGm) {
+      FilterOf(space).Stamp(hull, access.writes(), pipe, order_.now());
+    }
+  }
+
+  void OnBarrier(Pipe pipe, Site site) {
+    last_barrier_ = {pipe, site, order_.now()};
+    order_.Barrier(pipe);
+  }
+
+ private:
+  struct Barrier {
+    Pipe pipe;
+    Site site{};
+    Time time;
+  };
+  struct Hazard {
+    const Access* access;
+    Pipe earlier_pipe;
+    const History::Entry* earlier;
+  };
+
+  HazardFilter& FilterOf(Space space) { return filters_[static_cast<int>(space)]; }
+  void StartFilter(Space space);
+  void FindHazards(const Instruction& instruction, const Access& access);
+  bool CompilerOrders(const Instruction& instruction, const Hazard& hazard) const;
+  bool WritesSameBytes(const Instruction& instruction, const Hazard& hazard) const;
+  void Report(const Instruction& instruction, const Hazard& hazard);
+  std::string Mend(Pipe from, Pipe to, Space space) const;
+
+  PipeOrder& order_;
+  Reporter& reporter_;
+  const Architecture* arch_ = nullptr;
+  bool is_cube_ = false;
+  bool auto_sync_ = false;
+  bool hardware_orders_vector_ = false;
+  bool last_vector_was_automatic_ = false;
+  uint32_t filters_in_use_ = 0;
+  Barrier last_barrier_{};
+  std::array<HazardFilter, kSpaceCount> filters_;
+  std::array<History, kPipeCount> histories_;
+  std::vector<Hazard> hazards_;
+};
+
+}  // namespace toprope
