@@ -11,7 +11,7 @@ namespace toprope {
 namespace {
 
 constexpr unsigned kMaxThreads = 1024;
-constexpr double kDefaultTimeout = 20;
+constexpr double kDefaultTimeout = 10;
 
 std::string Text(const char* name) {
   const char* value = std::getenv(name);

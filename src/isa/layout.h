@@ -36,6 +36,14 @@ struct Layout {
     return (outer_count - 1) * outer_stride + (count - 1) * stride + last_run;
   }
 
+  // A byte that several runs touch counts once for each.
+  constexpr uint64_t TouchedBytes() const {
+    if (byte_masks == nullptr) return bytes * count * outer_count;
+    uint64_t row = 0;
+    for (uint32_t run = 0; run < count; ++run) row += std::popcount(byte_masks[run]);
+    return row * outer_count;
+  }
+
   // Calls visit(offset, bytes) for every unbroken stretch within a run.
   template <typename Visit>
   constexpr void ForEachRun(Visit visit) const {

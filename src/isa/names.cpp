@@ -25,9 +25,19 @@ std::string_view NameOf(DataType type) {
 
 std::string NameOf(Event event) { return fmt::format("{}_{}", NameOf(event.from), NameOf(event.to)); }
 
+std::string NameOf(CoreId id) { return fmt::format("{} core {}", id.is_cube ? "cube" : "vector", id.number); }
+
+std::string NameOf(TypeSet types) {
+  std::string names;
+  for (int code = 0; code < static_cast<int>(DataType::kOther); ++code) {
+    const auto type = static_cast<DataType>(code);
+    if (types.contains(type)) names += fmt::format("{}{}", names.empty() ? "" : ", ", NameOf(type));
+  }
+  return names;
+}
+
 std::string Describe(const Call& call, const Access& access) {
-  uint64_t bytes = 0;
-  access.layout.ForEachRun([&](uint64_t, uint64_t run) { bytes += run; });
+  const uint64_t bytes = access.layout.TouchedBytes();
   return fmt::format("{} {} {} byte{} of {}", call.api, access.writes() ? "writes" : "reads", bytes,
                      bytes == 1 ? "" : "s", NameOf(access.view->space));
 }

@@ -20,7 +20,8 @@ struct CoreId {
   uint32_t block;     // block_idx
   uint8_t sub_block;  // Which vector core of a 1:2 block.
   bool is_cube;
-  uint16_t slot;  // The physical core, which runs its blocks one after another.
+  uint16_t slot;    // The physical core, which runs its blocks one after another.
+  uint32_t number;  // GetBlockIdx, by which messages name it.
 };
 
 struct Event {

@@ -9,6 +9,7 @@
 #include "base/finding.h"
 #include "chip/chip.h"
 #include "isa/observer.h"
+#include "machine/global_memory.h"
 #include "toprope/abi/kernel.h"
 
 namespace toprope {
@@ -29,8 +30,9 @@ enum class Ending : uint8_t { kCompleted, kVectorFault, kCubeFault, kVectorHang,
 
 struct LaunchResult {
   Ending ending = Ending::kCompleted;
-  std::vector<Finding> findings;  // Folded over cores, in an order that does not depend on the host.
-  std::string output;             // What the kernel printed, by block.
+  std::vector<Finding> findings;       // Folded over cores, in an order that does not depend on the host.
+  std::string output;                  // What the kernel printed, by block.
+  std::vector<AllocationRef> touched;  // Keeps alive every allocation that the observer was shown.
 };
 
 // The calling thread takes part. Several threads may run launches at once.

@@ -37,4 +37,9 @@ constexpr uint32_t BitsOf(DataType type) {
   return kBits[static_cast<int>(type)];
 }
 
+// Rounds a byte count up to a multiple of the block size.
+constexpr uint64_t WholeBlocks(uint64_t bytes) {
+  return (bytes + kBlockBytes - 1) / kBlockBytes * kBlockBytes;
+}
+
 }  // namespace toprope

@@ -1,0 +1,63 @@
+// Who is running, and the mode registers.
+#pragma once
+
+#include "toprope/abi/registers.h"
+#include "toprope/abi/scalar_code.h"
+#include "toprope/kernel/position.h"
+#include "toprope/kernel/types.h"
+
+inline int64_t get_block_idx() { return block_idx; }
+inline int64_t get_block_num() { return block_num; }
+inline int64_t get_subblockid(toprope::Site site = toprope::Site::Here()) {
+  return toprope::GetIdentity({"get_subblockid", site}).sub_block;
+}
+inline int64_t get_subblockdim(toprope::Site site = toprope::Site::Here()) {
+  return toprope::GetIdentity({"get_subblockdim", site}).sub_block_count;
+}
+
+namespace AscendC {
+
+inline int64_t GetBlockIdx(toprope::Site site = toprope::Site::Here()) {
+  return toprope::GetIdentity({"GetBlockIdx", site}).index;
+}
+inline int64_t GetBlockNum() { return block_num; }
+inline int64_t GetSubBlockIdx(toprope::Site site = toprope::Site::Here()) { return get_subblockid(site); }
+inline int64_t GetSubBlockNum(toprope::Site site = toprope::Site::Here()) { return get_subblockdim(site); }
+inline int64_t GetTaskRatio(toprope::Site site = toprope::Site::Here()) { return get_subblockdim(site); }
+inline int64_t GetTaskRation(toprope::Site site = toprope::Site::Here()) { return get_subblockdim(site); }
+
+constexpr int16_t GetDataBlockSizeInBytes() { return toprope::kBlockBytes; }
+inline void GetArchVersion(uint32_t& version) { version = toprope::kArch / 10; }
+inline int64_t GetSystemCycle(toprope::Site site = toprope::Site::Here()) {
+  return toprope::ReadSystemCycles({"GetSystemCycle", site});
+}
+
+inline void InitSocState(toprope::Site site = toprope::Site::Here()) {
+  toprope::ResetModeRegisters({"InitSocState", site});
+}
+
+template <typename T>
+inline void SetAtomicType(toprope::Site site = toprope::Site::Here()) {
+  toprope::SetAtomicDataType(toprope::kDataTypeOf<T>, {"SetAtomicType", site});
+}
+template <typename T>
+inline void SetAtomicAdd(toprope::Site site = toprope::Site::Here()) {
+  toprope::SetAtomicOp(toprope::AtomicOp::kAdd, {"SetAtomicAdd", site});
+  toprope::SetAtomicDataType(toprope::kDataTypeOf<T>, {"SetAtomicAdd", site});
+}
+template <typename T>
+inline void SetAtomicMax(toprope::Site site = toprope::Site::Here()) {
+  toprope::SetAtomicOp(toprope::AtomicOp::kMax, {"SetAtomicMax", site});
+  toprope::SetAtomicDataType(toprope::kDataTypeOf<T>, {"SetAtomicMax", site});
+}
+template <typename T>
+inline void SetAtomicMin(toprope::Site site = toprope::Site::Here()) {
+  toprope::SetAtomicOp(toprope::AtomicOp::kMin, {"SetAtomicMin", site});
+  toprope::SetAtomicDataType(toprope::kDataTypeOf<T>, {"SetAtomicMin", site});
+}
+inline void DisableDmaAtomic(toprope::Site site = toprope::Site::Here()) {
+  toprope::SetAtomicOp(toprope::AtomicOp::kNone, {"DisableDmaAtomic", site});
+}
+inline void SetAtomicNone(toprope::Site site = toprope::Site::Here()) { DisableDmaAtomic(site); }
+
+}  // namespace AscendC

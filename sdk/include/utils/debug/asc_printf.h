@@ -1,0 +1,4 @@
+// The header that the reference names for printf.
+#pragma once
+
+#include "toprope/kernel/print.h"

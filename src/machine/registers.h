@@ -1,0 +1,37 @@
+// The mode registers that instructions capture when they are issued.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "toprope/abi/registers.h"
+
+namespace toprope {
+
+struct MaskRegister {
+  uint64_t low = UINT64_MAX;  // Lanes 0 to 63, or in counter mode the number of elements.
+  uint64_t high = UINT64_MAX;
+  bool counter_mode = false;
+  // Known only while the register holds what the program itself put there.
+  Site value_site{};
+  Site mode_site{};
+};
+
+struct AtomicRegister {
+  AtomicOp op = AtomicOp::kNone;
+  DataType type = DataType::kFloat;
+  Site site{};
+};
+
+struct Registers {
+  MaskRegister mask;
+  AtomicRegister atomic;
+  std::optional<uint64_t> padding;  // SetPadValue
+};
+
+class Core;
+
+// Reports modes that would leak into the next kernel.
+void CheckRegistersAtExit(Core& core);
+
+}  // namespace toprope
