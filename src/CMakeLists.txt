@@ -10,3 +10,8 @@ target_link_libraries(toprope PRIVATE ${library_layers})
 target_link_options(toprope PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined LINKER:--as-needed
                                     LINKER:-z,nodelete)
 set_target_properties(toprope PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${TOPROPE_STAGE}/lib64)
+
+# The toprope command.
+add_subdirectory(compiler)
+add_subdirectory(instrumentation)
+add_subdirectory(cli)

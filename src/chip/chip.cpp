@@ -71,9 +71,11 @@ bool SameIgnoringCase(std::string_view a, std::string_view b) {
   return a.size() == b.size() && strncasecmp(a.data(), b.data(), a.size()) == 0;
 }
 
+const Chip* preferred_chip = kChips.data();
+
 const Chip& ChipFromSettings() {
   const std::string& name = GetSettings().soc;
-  if (name.empty()) return kChips.front();
+  if (name.empty()) return *preferred_chip;
   if (const Chip* chip = FindChip(name)) return *chip;
   ExitWithUsageError(fmt::format("TOPROPE_SOC is '{}', which is not a chip that `toprope info` lists", name));
 }
@@ -97,6 +99,10 @@ const Chip* FindChipOfArchitecture(std::string_view name) {
     if (name == chip.arch.name || name == chip.arch.ccec_name) return &chip;
   }
   return nullptr;
+}
+
+void PreferChip(const char* name) {
+  if (const Chip* chip = FindChip(name)) preferred_chip = chip;
 }
 
 const Chip& SelectedChip() {

@@ -39,7 +39,11 @@ const Chip* FindChip(std::string_view name);
 // The default chip of "dav-2201" or "dav-c220". Null if unknown.
 const Chip* FindChipOfArchitecture(std::string_view name);
 
-// TOPROPE_SOC, or Ascend910B1. Ends the process with a message if the variable names no chip.
+// A program that was compiled for another chip than the default calls this while it loads.
+void PreferChip(const char* name);
+
+// TOPROPE_SOC, or the preferred chip, or Ascend910B1. Ends the process with a message if the variable names
+// no chip.
 const Chip& SelectedChip();
 
 }  // namespace toprope

@@ -1,0 +1,66 @@
+#include <fmt/core.h>
+#include <hwy/targets.h>
+
+#include "base/settings.h"
+#include "chip/chip.h"
+#include "chip/devices.h"
+#include "cli/command.h"
+#include "cli/flags.h"
+#include "compiler/build/cache.h"
+#include "compiler/build/toolchain.h"
+#include "compiler/system.h"
+
+namespace toprope::cli {
+namespace {
+
+void PrintClangdSettings() {
+  fmt::print(
+      "If:\n  PathMatch: .*\\.(asc|h)\nCompileFlags:\n  Compiler: clang++\n  Remove: [-x, --npu-*, --cce-*, "
+      "--run-mode*, -dc]\n"
+      "  Add: [-xcuda, --cuda-host-only, -nocudainc, -nocudalib, -std=c++17, -isystem, {},\n"
+      "        -include, toprope/compiler/editor.h]\n",
+      compiler::Quote(compiler::InstallRoot() + "/include"));
+}
+
+std::string_view VectorTargetName() {
+  const int64_t supported = hwy::SupportedTargets();
+  if ((supported & HWY_AVX3) != 0) return "AVX-512";
+  if ((supported & HWY_AVX2) != 0) return "AVX2";
+  return (supported & HWY_NEON) != 0 ? "NEON" : "portable";
+}
+
+void PrintChips() {
+  fmt::print("\n  {:<16}{:<10}{:>5}{:>8}{:>6}{:>8}{:>8}{:>12}\n", "Chip", "Arch", "Cube", "Vector", "MHz",
+             "UB KiB", "L1 KiB", "Memory GiB");
+  for (const Chip& chip : AllChips()) {
+    fmt::print("{} {:<16}{:<10}{:>5}{:>8}{:>6}{:>8}{:>8}{:>12}\n", &chip == &SelectedChip() ? '*' : ' ',
+               chip.name, chip.arch.name, chip.cube_cores, chip.vector_cores, chip.clock_mhz,
+               chip.arch.BytesOf(Space::kUb) >> 10, chip.arch.BytesOf(Space::kL1) >> 10,
+               chip.memory_bytes >> 30);
+  }
+}
+
+int Describe(const Strings& arguments) {
+  bool clangd = false;
+  ReadFlags("toprope info", "Describes the simulated chips and this host.", arguments,
+            {{"--clangd", "Prints a .clangd file with which editors understand Ascend C", &clangd}});
+  if (clangd) {
+    PrintClangdSettings();
+    return 0;
+  }
+  const compiler::Toolchain& toolchain = compiler::GetToolchain();
+  const std::string version = compiler::Execute({toolchain.compiler, "--version"}).output;
+  fmt::print("Toprope {} in {}\n", TOPROPE_VERSION, toolchain.root);
+  fmt::print("Simulating:    {} x {}\n", VisibleDevices().size(), SelectedChip().name);
+  fmt::print("Host:          {} threads, vector target {}\n", GetSettings().threads, VectorTargetName());
+  fmt::print("Host compiler: {}\n", version.substr(0, version.find('\n')));
+  fmt::print("Cache:         {} ({} of {} MiB)\n", compiler::CacheFolder(), compiler::CacheBytes() >> 20,
+             compiler::CacheLimitBytes() >> 20);
+  PrintChips();
+  return 0;
+}
+
+const Command kCommand("info", "Show the simulated chips, the host and the cache", Describe);
+
+}  // namespace
+}  // namespace toprope::cli

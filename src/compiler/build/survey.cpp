@@ -1,0 +1,142 @@
+#include "compiler/build/survey.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "compiler/build/toolchain.h"
+#include "compiler/system.h"
+
+namespace toprope::compiler {
+namespace {
+
+struct Directive {
+  std::string name;
+  std::string rest;
+};
+
+// Continued lines are joined, and comments dropped.
+std::vector<Directive> DirectivesOf(std::string_view text) {
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  std::vector<Directive> directives;
+  std::string line;
+  for (size_t i = 0; i <= text.size(); ++i) {
+    const std::string_view rest = text.substr(i);
+    if (rest.starts_with("\\\n") || rest.starts_with("\\\r\n")) {
+      i += rest.find('\n');
+    } else if (rest.starts_with("/*")) {
+      i += std::min(rest.find("*/", 2), rest.size() - 2) + 1;
+      line += ' ';
+    } else if (rest.starts_with("//")) {
+      i += std::min(rest.find('\n'), rest.size()) - 1;
+    } else if (rest.starts_with('"') && rest.find('"', 1) < rest.find('\n')) {
+      line += rest.substr(0, rest.find('"', 1) + 1);
+      i += rest.find('"', 1);
+    } else if (!rest.empty() && rest[0] != '\n') {
+      line += rest[0];
+    } else {
+      if (std::string_view content = Trim(line); content.starts_with('#')) {
+        const std::string_view name = TakeWord(content);
+        directives.push_back({std::string(name), std::string(Trim(content))});
+      }
+      line.clear();
+    }
+  }
+  return directives;
+}
+
+std::set<std::string, std::less<>> MacrosThatKernelHeadersTest() {
+  std::set<std::string, std::less<>> macros;
+  for (const auto& item : std::filesystem::recursive_directory_iterator(GetToolchain().include)) {
+    if (!item.is_regular_file() || Contains(item.path().native(), "/include/acl/")) continue;
+    const std::string text = ReadFile(item.path());
+    for (size_t at = text.find("\n#"); at != text.npos; at = text.find("\n#", at + 1)) {
+      std::string_view line = std::string_view(text).substr(at + 1, text.find('\n', at + 1) - at - 1);
+      if (!IsOneOf(TakeWord(line), {"if", "ifdef", "ifndef", "elif"})) continue;
+      while (!line.empty()) macros.emplace(TakeWord(line));
+    }
+  }
+  // The keywords are defined from the start, so a source's own fallbacks for them never apply.
+  for (const char* keyword : {"__global__", "__aicore__", "__vector__", "__gm__", "__ubuf__"})
+    macros.erase(keyword);
+  return macros;
+}
+
+class Surveyor {
+ public:
+  explicit Surveyor(const Options& options) : options_(options) {}
+
+  void Read(const std::string& path, bool is_sure) {
+    if (!visited_.insert(RealPath(path)).second) return;
+    const std::vector<Directive> directives = DirectivesOf(TryReadFile(path).value_or(""));
+    const bool has_guard = directives.size() > 2 && directives[0].name == "ifndef" &&
+                           directives[1].name == "define" && directives[1].rest == directives[0].rest &&
+                           directives.back().name == "endif";
+    int depth = has_guard ? -1 : 0;
+    for (const Directive& directive : directives) {
+      depth += directive.name.starts_with("if") - (directive.name == "endif");
+      if (directive.name == "include") Include(path, directive.rest, is_sure && depth <= 0);
+      if (IsOneOf(directive.name, {"define", "undef"})) SetMacro(directive, is_sure && depth <= 0);
+    }
+  }
+
+  void Include(const std::string& from, std::string_view operand, bool is_sure) {
+    if (operand.size() < 3) return;
+    const std::string name(operand.substr(1, operand.size() - 2));
+    Strings folders = {""};
+    if (!name.starts_with('/')) folders = options_.include_folders;
+    if (operand.starts_with('"') && !name.starts_with('/')) folders.insert(folders.begin(), FolderOf(from));
+    for (const std::string& folder : folders) {
+      const std::string path = folder + "/" + name;
+      if (IsFile(path) && !RealPath(path).starts_with(GetToolchain().include + "/"))
+        return Read(path, is_sure);
+    }
+    if (name == "kernel_operator.h") {
+      survey.includes_kernel_header = true;
+      survey.surely_includes_kernel_header |= is_sure;
+    }
+    // The C library's headers are quick to parse.
+    survey.includes_standard_header |=
+        std::find(kUsualHeaders.begin(), kUsualHeaders.end(), name) != kUsualHeaders.end() &&
+        !IsOneOf(name, {"cstdio", "cstdlib", "cstring"});
+  }
+
+  Survey survey;
+
+ private:
+  void SetMacro(const Directive& directive, bool is_sure) {
+    std::string_view rest = directive.rest;
+    const std::string_view macro = TakeWord(rest);
+    const bool is_standard = AffectsStandardHeaders(macro);
+    survey.configures_standard_headers |= is_standard;
+    if (survey.surely_includes_kernel_header || (!is_standard && !AffectsKernelHeaders(macro))) return;
+    survey.has_unsure_macro |= !is_sure || survey.includes_kernel_header || directive.name == "undef" ||
+                               options_.Defines(std::string(macro));
+    survey.early_macros += "#define " + directive.rest + "\n";
+  }
+
+  const Options& options_;
+  std::set<std::string> visited_;
+};
+
+}  // namespace
+
+Survey SurveyOf(const std::string& source, const Options& options) {
+  Surveyor surveyor(options);
+  for (const std::string& header : options.forced_includes) surveyor.Include("", '"' + header + '"', true);
+  surveyor.Read(source, true);
+  return std::move(surveyor.survey);
+}
+
+bool AffectsStandardHeaders(std::string_view macro) {
+  return StartsWithOneOf(macro, {"_GLIBCXX", "_LIBCPP", "__STDC_"}) ||
+         (macro.starts_with('_') && (macro.ends_with("_SOURCE") || macro.ends_with("_BITS"))) ||
+         macro == "NDEBUG";
+}
+
+bool AffectsKernelHeaders(std::string_view macro) {
+  static const auto tested = MacrosThatKernelHeadersTest();
+  return tested.contains(macro.substr(0, macro.find('(')));
+}
+
+}  // namespace toprope::compiler
