@@ -53,10 +53,7 @@ endforeach()
 stage_link(ascendc_devkit/tikcpp/samples/cmake tikcpp/ascendc_kernel_cmake)
 
 add_custom_target(stage ALL)
-add_dependencies(stage toprope)
-if(TARGET toprope_command)
-  add_dependencies(stage toprope_command)
-endif()
+add_dependencies(stage toprope toprope_command)
 
 install(DIRECTORY include DESTINATION .)
 install(DIRECTORY ${TOPROPE_STAGE}/ DESTINATION . USE_SOURCE_PERMISSIONS

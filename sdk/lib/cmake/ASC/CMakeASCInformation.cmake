@@ -37,10 +37,12 @@ endfunction()
 
 # The command has two halves. Editors read the first from compile_commands.json and stop at "--"; the script
 # runs the second, whose flags clang does not know.
-_toprope_quote(_toprope_editor "${CMAKE_CURRENT_LIST_DIR}/compile.sh" -x c++ -std=c++17 -isystem "${TOPROPE_ROOT}/include")
+set(_toprope_editor
+    "\"${CMAKE_CURRENT_LIST_DIR}/compile.sh\" -xcuda --cuda-host-only -nocudainc -nocudalib -std=c++17 \
+-isystem \"${TOPROPE_ROOT}/include\" -include toprope/compiler/editor.h")
 _toprope_quote(_toprope_launcher ${CMAKE_ASC_COMPILER_LAUNCHER})
 set(CMAKE_ASC_COMPILE_OBJECT
-    "${_toprope_editor}<DEFINES> <INCLUDES> -- ${_toprope_launcher}<CMAKE_ASC_COMPILER> <DEFINES> <INCLUDES> \
+    "${_toprope_editor} <DEFINES> <INCLUDES> -- ${_toprope_launcher}<CMAKE_ASC_COMPILER> <DEFINES> <INCLUDES> \
 <FLAGS> -o <OBJECT> -x asc -c <SOURCE>")
 
 if(NOT CMAKE_ASC_COMPILER_LINKER)
