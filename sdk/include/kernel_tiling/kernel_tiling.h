@@ -1,0 +1,4 @@
+// The tiling structs of the high-level API, as kernels see them.
+#pragma once
+
+#include "toprope/host/tiling_struct.h"

@@ -1,0 +1,7 @@
+// The host side of the high-level API: tiling, and the sizes of temporary buffers.
+#pragma once
+
+#include "kernel_tiling/kernel_tiling.h"
+#include "register/tilingdata_base.h"
+#include "tiling/platform/platform_ascendc.h"
+#include "toprope/host/tensor_shape.h"

@@ -1,0 +1,1 @@
+toprope_layer(highlevel USES machine tiling)

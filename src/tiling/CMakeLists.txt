@@ -1,0 +1,1 @@
+toprope_layer(tiling USES chip)
