@@ -17,31 +17,6 @@ void AddOrigin(Finding& finding, const View& view, Site already_named = Site()) 
 
 }  // namespace
 
-// A pointer does not say which buffer it came from, so any will do. One that strays into another is missed.
-bool Bounds::CheckPointer(const Call& call, const Access& access, Interval hull,
-                          std::span<const Buffer> buffers) {
-  const auto starts_before = [&](const Buffer& buffer) {
-    return buffer.space == access.view->space && buffer.state != Buffer::State::kReleased &&
-           buffer.address <= hull.begin;
-  };
-  const auto holds = [&](const Buffer& buffer) {
-    return starts_before(buffer) && hull.end <= buffer.address + buffer.bytes;
-  };
-  if (last_pointee_ < buffers.size() && holds(buffers[last_pointee_])) return true;
-  const Buffer* nearest = nullptr;
-  for (const Buffer& buffer : buffers.subspan(1)) {
-    if (holds(buffer)) {
-      last_pointee_ = &buffer - buffers.data();
-      return true;
-    }
-    if (starts_before(buffer) && (nearest == nullptr || buffer.address > nearest->address)) nearest = &buffer;
-  }
-  // Far from every buffer, it is an address that the program manages itself.
-  constexpr uint64_t kNear = 1024;
-  return nearest == nullptr || hull.begin >= nearest->address + nearest->bytes + kNear ||
-         ExplainLocal(call, access, hull, nearest);
-}
-
 bool Bounds::ExplainGlobal(const Call& call, const Access& access, Interval hull) {
   const Allocation& allocation = *access.allocation;
   const uint64_t end = allocation.address + allocation.bytes;

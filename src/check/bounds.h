@@ -19,10 +19,7 @@ class Bounds {
 
   bool CheckLocal(const Call& call, const Access& access, Interval hull, std::span<const Buffer> buffers) {
     const View& view = *access.view;
-    if (view.buffer == 0) {
-      if (view.raw) return buffers.size() <= 1 || CheckPointer(call, access, hull, buffers);
-      return hull.bytes() <= view.bytes || ExplainLocal(call, access, hull, nullptr);
-    }
+    if (view.buffer == 0) return hull.bytes() <= view.bytes || ExplainLocal(call, access, hull, nullptr);
     const Buffer& buffer = buffers[view.buffer];
     if (!IsUsable(buffer.state)) ExplainState(call, access, buffer);
     return (hull.bytes() <= view.bytes && hull.begin >= buffer.address &&
@@ -36,14 +33,12 @@ class Bounds {
     return state == kStatic || state == kAllocated || state == kDequeued;
   }
 
-  bool CheckPointer(const Call& call, const Access& access, Interval hull, std::span<const Buffer> buffers);
   bool ExplainGlobal(const Call& call, const Access& access, Interval hull);
   bool ExplainLocal(const Call& call, const Access& access, Interval hull, const Buffer* buffer);
   void ExplainPastTensor(const Call& call, const Access& access, Interval hull, Severity severity);
   void ExplainState(const Call& call, const Access& access, const Buffer& buffer);
 
   Reporter& reporter_;
-  size_t last_pointee_ = 0;  // The buffer that the last pointer was in.
 };
 
 }  // namespace toprope

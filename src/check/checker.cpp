@@ -67,7 +67,9 @@ void Checker::OnRoundEnd() {
   if (!std::ranges::is_sorted(logs_, {}, by_core)) std::ranges::sort(logs_, {}, by_core);
   if (records_.size() > judged_ + std::max(judged_, kWindowRecords)) SlideWindow();
   const size_t first = records_.size();
-  if (first == 0) records_.reserve(logs_.size() * 3);
+  size_t total = first;
+  for (const auto& log : logs_) total += log->pending();
+  if (total > records_.capacity()) records_.reserve(total + first / 2);
   for (const auto& log : logs_) log->Drain(records_);
   std::erase_if(logs_, [](const auto& log) { return log->ended(); });
   signals.EndRound();

@@ -2,19 +2,16 @@
 
 #include <fmt/core.h>
 
+#include "isa/names.h"
+
 namespace toprope {
 namespace {
-
-std::string NameOf(CoreId id, const CoreCensus& census) {
-  return id.is_cube ? fmt::format("cube core {}", id.block)
-                    : fmt::format("vector core {}", id.block * census.vectors + id.sub_block);
-}
 
 std::string Context(const Conflict& conflict, const CoreCensus& census) {
   const CoreId first = conflict.first.core;
   const size_t others = conflict.cores.size() - 1;
   return fmt::format(
-      "{}, {} of {}{}", census.kernel_name, NameOf(first, census),
+      "{}, {} of {}{}", census.kernel_name, NameOf(first),
       census.blocks * (first.is_cube ? census.cubes : census.vectors),
       others == 0 ? "" : fmt::format(" (and {} other core{})", others, others == 1 ? "" : "s"));
 }
@@ -42,7 +39,7 @@ CoreCensus::CoreCensus(const Kernel& kernel, const Architecture& arch, uint32_t 
 
 Finding Explain(const Conflict& conflict, const CoreCensus& census) {
   const auto& [clash, first, second, allocation, offset, cores] = conflict;
-  const std::string other = NameOf(second.core, census);
+  const std::string other = NameOf(second.core);
   const char* verb = first.mode == Mode::kRead     ? "reads"
                      : first.mode == Mode::kAtomic ? "atomically updates"
                                                    : "writes";

@@ -5,7 +5,7 @@
 
 namespace toprope {
 
-// The cores of a launch, numbered as GetBlockIdx numbers them.
+// How many cores of each kind a launch has.
 struct CoreCensus {
   CoreCensus(const Kernel& kernel, const Architecture& arch, uint32_t blocks);
 

@@ -5,7 +5,7 @@ namespace {
 
 // Irregular accesses do not merge. So that memory stays bounded, a round keeps this many records of an
 // allocation plus an eighth of its size, shared out among the cores; later ones are not compared.
-constexpr uint64_t kRecordsPerAllocation = 1 << 17;
+constexpr uint64_t kRecordsPerAllocation = 1 << 16;
 constexpr uint64_t kLeastRecordsPerCore = 16;
 
 }  // namespace
@@ -101,6 +101,7 @@ void GlobalLog::Drain(std::vector<GlobalRecord>& records) {
     records.push_back(std::move(record));
   }
   records_.clear();
+  if (records_.capacity() > kLeastRecordsPerCore) records_.shrink_to_fit();
   for (Usage& usage : usages_) usage.records_left = RecordBudget(*usage.used);
 }
 

@@ -101,6 +101,7 @@ class GlobalLog {
   // For the launch, between rounds.
   CoreId core() const { return core_; }
   bool ended() const { return ended_; }
+  size_t pending() const { return records_.size(); }
   void Drain(std::vector<GlobalRecord>& records);
 
  private:

@@ -34,7 +34,7 @@ const Signal* SignalBoard::Find(uint64_t id) const {
   const uint32_t core = SenderOf(id);
   if (core >= by_core_.size() || !by_core_[core]) return nullptr;
   const std::deque<Signal>& signals = *by_core_[core];
-  return id >= signals.back().id ? &signals.back() : &*std::ranges::lower_bound(signals, id, {}, &Signal::id);
+  return &signals[std::min(id - std::min(id, signals.front().id), signals.size() - 1)];
 }
 
 KnowledgeRef SignalBoard::Await(const KnowledgeRef& known, std::span<const uint64_t> ids) {

@@ -44,8 +44,11 @@ struct Buffer {
   int32_t tag;
 };
 
-// A signal's number starts with its sender's CoreId::index, and rises with each one that the core sends.
-constexpr uint32_t SenderOf(uint64_t signal) { return signal >> 40; }
+// The number of the signal that a core sends after `earlier` others.
+constexpr uint64_t SignalOf(CoreId sender, uint32_t earlier) {
+  return uint64_t{sender.index} << 32 | earlier;
+}
+constexpr uint32_t SenderOf(uint64_t signal) { return signal >> 32; }
 
 // What a core offers its observer.
 class ObservedCore {

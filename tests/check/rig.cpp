@@ -51,7 +51,7 @@ void FakeCore::Scalar(uint32_t line, const Operand& operand) {
 }
 
 uint64_t FakeCore::Signal(Pipe pipe) {
-  const uint64_t signal = uint64_t{index_} << 40 | ++signals_;
+  const uint64_t signal = SignalOf(id(), signals_++);
   observer_->OnSignal(signal, pipe, Site());
   return signal;
 }

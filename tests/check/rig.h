@@ -44,7 +44,7 @@ class FakeCore final : public ObservedCore {
  public:
   FakeCore(LaunchChecker& checker, uint32_t index, std::vector<Finding>& findings);
 
-  CoreId id() const override { return {.index = index_, .block = index_}; }
+  CoreId id() const override { return {.index = index_, .block = index_, .number = index_}; }
   std::span<const Buffer> buffers() const override { return {}; }
   void Note(Finding finding) override { findings_.push_back(std::move(finding)); }
 
@@ -56,7 +56,7 @@ class FakeCore final : public ObservedCore {
 
  private:
   uint32_t index_;
-  uint64_t signals_ = 0;
+  uint32_t signals_ = 0;
   std::vector<Finding>& findings_;
   CoreObserver* observer_;
 };

@@ -53,6 +53,9 @@ class BufferTable {
   size_t next_ = 1;
 };
 
+// What the end of UB and of L1 keeps back for fused kernels.
+constexpr uint32_t kFusionReserveBytes = 256;
+
 // Where the memory that a program may use for declared arrays and stack buffers ends.
 uint32_t UsableEnd(const Core& core, Space space);
 

@@ -27,6 +27,7 @@ struct Declarations {
   }
 
   std::vector<Entry> entries;
+  uint32_t ub_slack = kFusionReserveBytes;
   std::vector<std::vector<std::byte>> variables;
 };
 
@@ -54,8 +55,15 @@ void* StaticLocalArray(const void* key, Space space, size_t bytes, size_t alignm
                 .message = fmt::format("this array needs {} bytes of {}, but only {} are left", bytes,
                                        NameOf(space), end - std::min(end, floor))});
   }
-  const uint32_t address = (end - bytes) / unit * unit;
+  uint32_t address = (end - bytes) / unit * unit;
   core.buffer_table.declared[static_cast<size_t>(space)] += end - address;
+  if (space == Space::kUb) {
+    // The first arrays move up into the fusion reserve, which nothing here uses. That leaves a gap after
+    // each, where an overrun shows, and takes no room from the program.
+    uint32_t& slack = declarations.ub_slack;
+    slack = (slack - std::min(slack, kBlockBytes)) / unit * unit;
+    address += slack;
+  }
   return declarations.entries.emplace_back(Declarations::Entry{key, PointerTo(space, address, bytes, site)})
       .storage;
 }

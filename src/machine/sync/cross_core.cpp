@@ -55,7 +55,7 @@ struct SignalCount {
 };
 
 void Send(Core& core, const Channel& channel, uint32_t sender, Pipe pipe, Site site) {
-  const uint64_t signal = uint64_t{core.id().index} << 32 | core.State<SignalCount>().sent++;
+  const uint64_t signal = SignalOf(core.id(), core.State<SignalCount>().sent++);
   core.events.OnWork(core, pipe);
   if (CoreObserver* observer = core.observer()) observer->OnSignal(signal, pipe, site);
   core.slot().posts.push_back({channel, sender, signal, site});
