@@ -32,8 +32,7 @@ bool IsFolder(const std::string& path) {
 
 }  // namespace
 
-// The kernel stamps files with the coarse clock.
-Inputs::Inputs() { clock_gettime(CLOCK_REALTIME_COARSE, &start_); }
+Inputs::Inputs() { clock_gettime(CLOCK_REALTIME, &start_); }
 
 void Inputs::AddFiles(const Strings& paths) {
   for (const std::string& path : paths) {

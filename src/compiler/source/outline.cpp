@@ -125,7 +125,8 @@ class Outliner {
       if (!IsExecutionSpace(tokens_, i)) continue;
       for (size_t j = i; j <= last; ++j) {
         host |= tokens_[j].IsOneOf({"__host__", "host"});
-        device |= tokens_[j].IsOneOf({"__aicore__", "aicore", "__vector__", "__cube__"});
+        device |= tokens_[j].IsOneOf({"__aicore__", "aicore", "__vector__", "__cube__"}) ||
+                  IsOfLaterChips(tokens_[j]);
       }
     }
     return !device ? Side::kHost : host ? Side::kBoth : Side::kDevice;

@@ -17,9 +17,14 @@ bool IsBuiltInType(const Token& token) {
       {"void", "bool", "char", "short", "int", "long", "signed", "unsigned", "float", "double"});
 }
 
+bool IsOfLaterChips(const Token& token) {
+  return token.IsOneOf({"__simt_vf__", "__simd_vf__", "__simt_callee__", "__simd_callee__"});
+}
+
 bool IsExecutionSpace(const Tokens& tokens, size_t index) {
   if (tokens[index] != "[") {
-    return tokens[index].IsOneOf({"__global__", "__aicore__", "__host__", "__vector__", "__cube__"});
+    return tokens[index].IsOneOf({"__global__", "__aicore__", "__host__", "__vector__", "__cube__"}) ||
+           IsOfLaterChips(tokens[index]);
   }
   const size_t close = tokens[index].partner;
   if (close != index + 2 && close != index + 4) return false;

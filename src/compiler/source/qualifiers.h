@@ -10,6 +10,9 @@ bool IsAddressSpace(const Token& token);
 bool IsTypeQualifier(const Token& token);
 bool IsBuiltInType(const Token& token);
 
+// The qualifiers of dav-3510, which the host pass of a file for several chips may see.
+bool IsOfLaterChips(const Token& token);
+
 // True at __aicore__ and its kin, and at the '[' of the older [aicore] and [host, aicore].
 bool IsExecutionSpace(const Tokens& tokens, size_t index);
 

@@ -105,7 +105,7 @@ void CheckKernels(const Unit& unit, Diagnostics& diagnostics) {
     } else if (IsAddressSpace(tokens[i]) && IsAddressSpace(tokens[i + 1]) &&
                tokens[i] != tokens[i + 1].text) {
       diagnostics.Error(tokens.Where(i), "a type can have only one address space");
-    } else if (tokens[i].IsOneOf({"__simt_vf__", "__simd_vf__", "__simt_callee__", "__simd_callee__"})) {
+    } else if (IsOfLaterChips(tokens[i])) {
       diagnostics.Error(
           tokens.Where(i),
           fmt::format("{} needs dav-3510, which Toprope does not model [unsupported]", tokens[i].text));

@@ -34,7 +34,8 @@ void ExpandMarkers(const Tokens& tokens, Cores cores, Edits& edits) {
 }
 
 // Keeps the function a call of its own, whatever the user asked for, and gives it `attributes` too.
-void KeepApart(const Tokens& tokens, const Function& function, std::string_view attributes, Edits& edits) {
+// Returns where its specifiers start.
+size_t KeepApart(const Tokens& tokens, const Function& function, std::string_view attributes, Edits& edits) {
   size_t at = function.begin;
   while (tokens[at].IsOneOf({"extern", "template", "__extension__"}) || tokens[at].kind == Token::kLiteral ||
          tokens[at] == "[") {
@@ -46,6 +47,7 @@ void KeepApart(const Tokens& tokens, const Function& function, std::string_view 
       edits.Replace(i, tokens[i - 1] == "::" ? "unused" : "");
     }
   }
+  return at;
 }
 
 Edits CommonEdits(const Unit& unit, Cores cores) {
@@ -175,12 +177,12 @@ std::string RewriteForHost(const Unit& host, const Unit& device, const Options& 
     if (function.side != Side::kDevice || function.is_constexpr) continue;
     if (FindSpecifier(tokens, function, {"template", "friend"}) != kNone && function.body == kNone) continue;
     if (tokens[tokens.FindOutside(function.parameters, tokens.size(), {"=", "{", ";"})] == "=") continue;
-    KeepApart(tokens, function, ", error(\"host code cannot call an __aicore__ function\")", edits);
+    const size_t start =
+        KeepApart(tokens, function, ", error(\"host code cannot call an __aicore__ function\")", edits);
     if (function.body == kNone) continue;
-    if (FindSpecifier(tokens, function, {"inline", "__inline__", "__inline"}) == kNone &&
-        !function.is_member) {
-      edits.Before(FindSpecifier(tokens, function, {"__aicore__", "__vector__", "__cube__", "["}), "inline");
-    }
+    // So that the host pass emits nothing for it.
+    if (FindSpecifier(tokens, function, {"inline", "__inline__", "__inline"}) == kNone)
+      edits.Before(start, "inline");
     if (!function.deduces_result) edits.ReplaceInside(function.body, "__builtin_trap();");
   }
   std::string text = edits.Apply() + StubsOfHiddenKernels(host, device, options);
