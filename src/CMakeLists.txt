@@ -1,5 +1,5 @@
 # Layers that make up libtoprope.so, lowest first.
-set(library_layers base chip isa machine check tiling highlevel)
+set(library_layers base chip isa machine check tiling highlevel runtime)
 foreach(layer IN LISTS library_layers)
   add_subdirectory(${layer})
 endforeach()

@@ -105,20 +105,14 @@ Registry& Global() {
   return registry;
 }
 
-bool IsMappedByHost(uint64_t address) {
-  const uint64_t page = address - address % static_cast<uint64_t>(getpagesize());
-  unsigned char resident = 0;
-  return mincore(reinterpret_cast<void*>(page), 1, &resident) == 0;
-}
-
 Finding ExplainNear(const Record& near, uint64_t address, std::string_view action, Site site) {
   const auto start = reinterpret_cast<uint64_t>(near.range->data());
+  if (near.freed) return ExplainFreed(action, site, near.bytes, near.allocated, *near.freed);
   Finding finding{.kind = Kind::kOutOfBounds, .site = site};
-  if (near.freed) {
+  if (address - start < near.bytes) {
     finding.kind = Kind::kBadPointer;
-    finding.message = fmt::format("{} of a {}-byte allocation that was freed", action, near.bytes);
-    finding.notes.push_back({*near.freed, "freed here"});
-    finding.help = "free memory only after synchronising every stream that uses it, and do not use it again";
+    finding.message = fmt::format("{} of pinned host memory, which the device cannot reach", action);
+    finding.help = "copy it to memory from aclrtMalloc, or map it with aclrtHostRegister";
   } else if (address < start) {
     finding.message =
         fmt::format("{} starting {} bytes before a {}-byte allocation", action, start - address, near.bytes);
@@ -183,7 +177,7 @@ AllocationRef FindGlobal(uint64_t address) {
   const std::shared_lock lock(registry.mutex);
   if (const auto next = registry.mapped.upper_bound(address); next != registry.mapped.begin()) {
     const auto& mapping = std::prev(next)->second;
-    if (address - mapping->address < mapping->padded_bytes) return mapping;
+    if (address - mapping->address < mapping->padded_bytes && mapping->device != kHostOnly) return mapping;
   }
   AllocationRef longest;
   for (const auto& mapping : registry.adopted) {
@@ -205,6 +199,20 @@ void PrepareGlobalForOverwrite(const Allocation& allocation, uint64_t address, u
 
 bool IsNearGlobal(uint64_t address) { return Global().Near(address).has_value(); }
 
+bool IsHostMemory(uint64_t address, uint64_t bytes) {
+  const uint64_t offset = address % static_cast<uint64_t>(getpagesize());
+  // An asynchronous msync does nothing but look the range up.
+  return address + bytes >= address &&
+         msync(reinterpret_cast<void*>(address - offset), offset + bytes, MS_ASYNC) == 0;
+}
+
+Finding ExplainFreed(std::string_view action, Site site, uint64_t bytes, Site allocated, Site freed) {
+  return {.kind = Kind::kBadPointer,
+          .site = site,
+          .message = fmt::format("{} of a {}-byte allocation that was freed", action, bytes),
+          .notes = {{freed, "freed here"}, {allocated, "allocated here"}}};
+}
+
 Finding ExplainStrayAddress(uint64_t address, std::string_view action, Site site) {
   if (const std::optional<Record> near = Global().Near(address)) {
     return ExplainNear(*near, address, action, site);
@@ -212,7 +220,7 @@ Finding ExplainStrayAddress(uint64_t address, std::string_view action, Site site
   Finding finding{.kind = Kind::kBadPointer, .site = site};
   if (address == 0) {
     finding.message = fmt::format("{} through a null pointer", action);
-  } else if (IsMappedByHost(address)) {
+  } else if (IsHostMemory(address, 1)) {
     finding.message = fmt::format("{} of host memory, which the device cannot reach", action);
     finding.help = "allocate device memory with aclrtMalloc, and fill it with aclrtMemcpy";
   } else if (address < kNullRegionBytes) {

@@ -14,6 +14,9 @@ namespace toprope {
 // Fresh memory holds this in every byte: a NaN in each floating-point type.
 constexpr std::byte kPoison{0xFF};
 
+// As the device of an allocation that kernels cannot reach: pinned memory that was not registered.
+constexpr int32_t kHostOnly = -1;
+
 // Memory stays mapped while anything holds its allocation, even after it was freed.
 using AllocationRef = std::shared_ptr<const Allocation>;
 
@@ -41,8 +44,14 @@ void PrepareGlobalForOverwrite(const Allocation& allocation, uint64_t address, u
 // host's own.
 bool IsNearGlobal(uint64_t address);
 
+// Whether the process has mapped all of the range.
+bool IsHostMemory(uint64_t address, uint64_t bytes);
+
 // Says why `address` is in no live allocation: null, freed, just outside an allocation, or host memory.
 // `action` reads like "DataCopy reads 64 bytes".
 Finding ExplainStrayAddress(uint64_t address, std::string_view action, Site site);
+
+// What it says of an address in freed memory.
+Finding ExplainFreed(std::string_view action, Site site, uint64_t bytes, Site allocated, Site freed);
 
 }  // namespace toprope

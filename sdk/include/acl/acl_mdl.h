@@ -1,0 +1,4 @@
+// Offline models are not modelled. Programs that include this header without using them still build.
+#pragma once
+
+#include "acl/acl_rt.h"

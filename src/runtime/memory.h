@@ -1,0 +1,35 @@
+// The program's device and pinned allocations. Everything here needs the runtime's lock.
+#pragma once
+
+#include <cstdint>
+
+#include "machine/global_memory.h"
+#include "runtime/request.h"
+
+namespace toprope::runtime {
+
+// On the current device. `extra` is the padding that follows the size once it is a multiple of 32.
+void* AllocateDevice(Request& r, uint64_t bytes, uint64_t extra);
+void* AllocatePinned(Request& r, uint64_t bytes);
+void Free(Request& r, void* pointer, Allocation::Owner owner);
+
+// Lets the devices reach a range of host memory.
+void RegisterHost(Request& r, void* pointer, uint64_t bytes, bool mapped);
+void UnregisterHost(Request& r, void* pointer);
+
+// The device or pinned allocation at `address`; null for the host's pageable memory, or for no memory.
+AllocationRef FindMemory(uint64_t address);
+// Says what is wrong with an address that FindMemory did not find.
+Finding ExplainAddress(uint64_t address, std::string_view action, Site site);
+
+// Device memory that lives only as long as the reference, such as a launch's arguments.
+AllocationRef AllocateTemporary(int32_t device, const void* data, uint64_t bytes, Site site);
+
+// Freed memory stays until the tasks queued before the free have run, so that a free that came too early
+// has the same outcome on every run. This lets go of what has waited long enough.
+void FinishDeferredFrees();
+
+void ReleaseDeviceMemory(int32_t device, Site site);
+void ReportLeaks();
+
+}  // namespace toprope::runtime
