@@ -75,7 +75,8 @@ void Core::Attend(const Call& call, Pipe pipe, std::span<const Access> accesses)
   slot_->StopIfAsked(call.site);
   events.OnWork(*this, pipe);
   atomics.CommitIfTouched(*this, accesses);
-  if (events.stalled() || !atomics.empty()) needs_attention_ = true;
+  CheckWatchpoints(*this, call, pipe, accesses);
+  if (events.stalled() || !atomics.empty() || !registers.watchpoints.empty()) needs_attention_ = true;
 }
 
 void Core::Note(Finding finding) { slot_->findings.Add(std::move(finding), id_); }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "chip/api_support.h"
+#include "isa/names.h"
 #include "machine/core.h"
 
 namespace toprope {
@@ -53,6 +54,38 @@ void ResetModeRegisters(const Call& call) {
   Registers& registers = CurrentCore(call).registers;
   registers.mask = {};
   registers.atomic = {};
+}
+
+uint8_t*& SystemWorkspace(const Call& call) { return CurrentCore(call).registers.system_workspace; }
+
+void SetWatchpoint(uint32_t number, const Watchpoint& watchpoint) {
+  constexpr uint32_t kWatchpoints = 4;
+  const Call call{"CheckLocalMemoryIA", watchpoint.site};
+  Core& core = CurrentCore(call);
+  core.RequireRange(number, 0, kWatchpoints - 1, "enableBit", call);
+  core.registers.watchpoints.resize(kWatchpoints);
+  core.registers.watchpoints[number] = watchpoint;
+  core.RequestAttention();
+}
+
+void CheckWatchpoints(Core& core, const Call& call, Pipe pipe, std::span<const Access> accesses) {
+  const int unit = pipe == Pipe::kS ? 0 : pipe == Pipe::kV ? 1 : 2;
+  for (const Watchpoint& watch : core.registers.watchpoints) {
+    for (const Access& access : accesses) {
+      if (access.view->space != Space::kUb) continue;
+      if (!(access.reads() && watch.on_read[unit]) && !(access.writes() && watch.on_write[unit])) continue;
+      access.layout.ForEachRun([&](uint64_t offset, uint64_t bytes) {
+        const uint64_t start = access.view->address + offset;
+        if (std::max<uint64_t>(start / kBlockBytes, watch.after + 1) >
+            std::min<uint64_t>((start + bytes - 1) / kBlockBytes, watch.last))
+          return;
+        core.Fault({.kind = Kind::kAssertion,
+                    .site = call.site,
+                    .message = Describe(call, access) + " in a range that CheckLocalMemoryIA watches",
+                    .notes = {{watch.site, "the watch was set here"}}});
+      });
+    }
+  }
 }
 
 void IssueHint(const Call& call) { CurrentCore(call).CountActivity(); }

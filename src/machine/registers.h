@@ -3,7 +3,10 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <vector>
 
+#include "isa/instruction.h"
 #include "toprope/abi/registers.h"
 
 namespace toprope {
@@ -27,9 +30,13 @@ struct Registers {
   MaskRegister mask;
   AtomicRegister atomic;
   std::optional<uint64_t> padding;  // SetPadValue
+  uint8_t* system_workspace = nullptr;
+  std::vector<Watchpoint> watchpoints;  // Empty until the first is set.
 };
 
 class Core;
+
+void CheckWatchpoints(Core& core, const Call& call, Pipe pipe, std::span<const Access> accesses);
 
 // Reports modes that would leak into the next kernel.
 void CheckRegistersAtExit(Core& core);

@@ -69,7 +69,7 @@ TEST(SyncAll, HangsWhenACoreIsMissingOrTheFlagsAreOff) {
   EXPECT_THAT(FindingsOf(skipped), HasSubstr("vector core 2 has returned"));
   EXPECT_EQ(skipped.ending, Ending::kVectorHang);
   EXPECT_THAT(FindingsOf(RunKernel([] { SyncAll(); }, {.blocks = 49})), HasSubstr("only 48 run at once"));
-  EXPECT_THAT(RunKernel([] { SyncAll(); }, {.blocks = 2, .type = KernelType::kVector}),
+  EXPECT_THAT(RunKernel([] { CrossCoreWaitFlag(0); }, {.blocks = 2, .type = KernelType::kVector}),
               FindsOnly(Kind::kDeadlock, "vector-only kernel"));
 }
 

@@ -216,6 +216,26 @@ void ResetPool(Pool& pool, Site site) {
   pool.used = 0;
 }
 
+View PlaceBuffer(const Pool& pool, uint32_t record, uint8_t position, bool queued, uint32_t address,
+                 uint32_t bytes, Site site) {
+  const Call call{"InitBufHandle", site};
+  Core& core = CurrentCore(call);
+  if (pool.first_buffer == 0)
+    core.BadParameter(call, "is given a pool that has no memory", "call InitBufPool on it first");
+  core.RequireRange(int64_t{record} - pool.first_buffer, 0, pool.buffer_limit - 1, "a buffer number", call);
+  const uint64_t end = uint64_t{address} + bytes - pool.address;
+  if (end > pool.bytes) NoteOverfull(core, call, end, "the pool", pool.bytes);
+  Record(core, record,
+         {pool.space, queued ? Buffer::State::kFree : Buffer::State::kStatic, address, bytes, site, site, 0},
+         position);
+  return {.address = address,
+          .bytes = bytes,
+          .origin = site,
+          .buffer = static_cast<uint16_t>(record),
+          .space = pool.space,
+          .position = position};
+}
+
 View RemainingMemory(Space space, uint8_t position, Site site) {
   Core& core = CurrentCore({"PopStackBuffer", site});
   const uint32_t start = core.buffer_table.pipe.used[static_cast<size_t>(space)];

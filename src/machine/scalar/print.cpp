@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <string_view>
 
 #include "isa/names.h"
@@ -164,6 +165,15 @@ void PrintTensor(const View& view, DataType type, uint32_t label, uint32_t count
     text += "]\n";
   }
   core.slot().Print(text);
+}
+
+int32_t SaveTensor(const View& view, const char* path, Site site) {
+  const Call call{"ToFile", site};
+  Access access{&view, Mode::kRead, Layout::Contiguous(view.bytes), 1};
+  CurrentCore(call).Resolve(call, access);
+  std::ofstream file(path, std::ios::binary);
+  file.write(reinterpret_cast<const char*>(access.data), static_cast<std::streamsize>(view.bytes)).flush();
+  return file ? 0 : -1;
 }
 
 void FailAssertion(const char* condition, const Message& message, Site site) {

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "isa/names.h"
+#include "machine/sync/flags.h"
 #include "toprope/abi/copy.h"
 
 namespace toprope {
@@ -219,6 +220,13 @@ void CopyPadded(const View& dst, const View& src, DataType type, const Bursts& b
       call, *pipe, type, dst, layout(dst, bursts.destination_gap), src, layout(src, bursts.source_gap)};
   if (dst.space == Space::kGm || padded == bursts.length) return IssueTransfer(core, transfer);
   LoadPadded(core, transfer, padding);
+}
+
+void Spill(const View& dst, const View& src, const Bursts& bursts, const Call& call) {
+  Core& core = CurrentCore(call);
+  PipeBarrier(core, Pipe::kAll, call.site);
+  CopyBursts(dst, src, DataType::kUint8, bursts, call);
+  PipeBarrier(core, Pipe::kAll, call.site);
 }
 
 void SetPaddingRegister(uint64_t value, const Call& call) { CurrentCore(call).registers.padding = value; }

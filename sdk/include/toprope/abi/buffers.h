@@ -48,6 +48,10 @@ void ResetPool(Pool& pool, Site site);
 // InitBuffer with (address, bytes) pairs.
 void InitQueueAt(Queue& queue, const uint32_t* addresses_and_bytes, uint32_t count, Site site);
 
+// For a program's own kind of pool: gives one of its records this memory, and returns the whole of it.
+View PlaceBuffer(const Pool& pool, uint32_t record, uint8_t position, bool queued, uint32_t address,
+                 uint32_t bytes, Site site);
+
 // What the TPipe has not handed out.
 View RemainingMemory(Space space, uint8_t position, Site site);
 

@@ -32,6 +32,9 @@ void CopyBursts(const View& dst, const View& src, DataType type, const Bursts& b
 void CopyPadded(const View& dst, const View& src, DataType type, const Bursts& bursts, const Padding& padding,
                 const Call& call);
 
+// A copy between UB and GM that is ordered against the vector work around it.
+void Spill(const View& dst, const View& src, const Bursts& bursts, const Call& call);
+
 void SetPaddingRegister(uint64_t value, const Call& call);
 
 }  // namespace toprope

@@ -28,6 +28,9 @@ int Print(const Message& message);
 void PrintTensor(const View& view, DataType type, uint32_t label, uint32_t count, const ShapeRecord* shape,
                  const Call& call);
 
+// Returns 0, or -1 if the file cannot be written.
+int32_t SaveTensor(const View& view, const char* path, Site site);
+
 // Stops the kernel, or on the host aborts. `condition` is null for Trap.
 [[noreturn]] void FailAssertion(const char* condition, const Message& message, Site site);
 

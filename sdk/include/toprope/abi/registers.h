@@ -29,6 +29,20 @@ void SetAtomicDataType(DataType type, const Call& call);
 // Puts the mask and the atomic mode back to their defaults.
 void ResetModeRegisters(const Call& call);
 
+// What the library keeps at the start of a workspace.
+constexpr uint64_t SystemWorkspaceBytes(uint32_t arch) { return uint64_t{arch == 2201 ? 16U : 2U} << 20; }
+uint8_t*& SystemWorkspace(const Call& call);
+
+// Makes chosen accesses to the blocks (after, last] of UB fault. Units are indexed scalar, vector, copy.
+struct Watchpoint {
+  uint32_t after;
+  uint32_t last;
+  bool on_read[3];
+  bool on_write[3];
+  Site site{};
+};
+void SetWatchpoint(uint32_t number, const Watchpoint& watchpoint);
+
 // These need no more than a running kernel: hints, and waits that the machine's order always satisfies.
 void IssueHint(const Call& call);
 

@@ -27,6 +27,16 @@ void StartBlockOrder(const View& workspace, const View& scratch, Site site);
 void WaitForPreviousBlock(const View& workspace, const View& scratch, Site site);
 void ReleaseNextBlock(const View& workspace, const View& scratch, Site site);
 
+struct Group {
+  uint64_t workspace;
+  uint32_t arrivers;
+  uint32_t waiters;
+
+  uint64_t workspace_bytes() const { return uint64_t{512} * (arrivers > waiters ? arrivers : waiters); }
+};
+void ArriveAtGroup(const Group& group, uint32_t arriver, Site site);
+void WaitForGroup(const Group& group, uint32_t waiter, Site site);
+
 // The scalar cache line that holds `address`, or the whole cache if it is 0.
 void CleanDataCache(uint64_t address, Site site);
 

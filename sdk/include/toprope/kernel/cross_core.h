@@ -67,6 +67,27 @@ inline void NotifyNextBlock(GlobalTensor<int32_t>& workspace, LocalTensor<int32_
   toprope::ReleaseNextBlock(ViewOf(workspace), ViewOf(scratch), site);
 }
 
+enum class PipeMode : uint8_t { SCALAR_MODE, MTE3_MODE, MAX };
+
+template <PipeMode mode>
+class GroupBarrier {
+  static_assert(mode == PipeMode::MTE3_MODE, "GroupBarrier takes only MTE3_MODE");
+
+ public:
+  GroupBarrier(uint8_t* workspace, uint32_t arrivers, uint32_t waiters)
+      : group_{reinterpret_cast<uintptr_t>(workspace), arrivers, waiters} {}
+  void Arrive(uint32_t arriver, toprope::Site site = toprope::Site::Here()) {
+    toprope::ArriveAtGroup(group_, arriver, site);
+  }
+  void Wait(uint32_t waiter, toprope::Site site = toprope::Site::Here()) {
+    toprope::WaitForGroup(group_, waiter, site);
+  }
+  uint64_t GetWorkspaceLen() { return group_.workspace_bytes(); }
+
+ private:
+  toprope::Group group_;
+};
+
 // These let a fused kernel overlap its neighbours in a stream. Running without overlap is always allowed.
 template <pipe_t = PIPE_MTE3, pipe_t = PIPE_FIX>
 inline void SetNextTaskStart(toprope::Site site = toprope::Site::Here()) {

@@ -3,15 +3,10 @@
 
 #include "toprope/abi/buffers.h"
 #include "toprope/abi/sync.h"
+#include "toprope/kernel/data_copy.h"
 #include "toprope/kernel/queue.h"
 
 namespace toprope {
-
-// Lets `get<0>(tuple)` parse as a call in C++17, and so find the tuple's own `get`.
-namespace adl {
-template <int>
-void get() = delete;
-}  // namespace adl
 
 // The calls that TPipe and TBufPool share. `PoolOf` gives null for the TPipe.
 template <typename Owner>
@@ -73,12 +68,11 @@ class TPipe : public toprope::BufferSource<TPipe> {
 
   using BufferSource::InitBuffer;
   // Each tuple is the address and the size of one buffer.
-  template <typename QueueType, template <typename...> class Tuple, typename... Address, typename... Bytes>
-  bool InitBuffer(QueueType& queue, const Tuple<Address, Bytes>&... buffers) {
-    using toprope::adl::get;
+  template <typename QueueType, typename... Address, typename... Bytes>
+  bool InitBuffer(QueueType& queue, const Std::tuple<Address, Bytes>&... buffers) {
     uint32_t words[2 * sizeof...(buffers)];
     uint32_t* word = words;
-    ((*word++ = get<0>(buffers), *word++ = get<1>(buffers)), ...);
+    ((*word++ = Std::get<0>(buffers), *word++ = Std::get<1>(buffers)), ...);
     toprope::InitQueueAt(QueueOf(queue), words, sizeof...(buffers), site_);
     return true;
   }
@@ -99,10 +93,54 @@ class TPipe : public toprope::BufferSource<TPipe> {
     return toprope::PickEventId(toprope::SourceOf(event), toprope::TargetOf(event), false, site);
   }
 
+  // Spills from UB into GM. The chip's form that spills into L1 is not on every chip.
+  template <typename T>
+  void InitSpmBuffer(const GlobalTensor<T>& workspace, int32_t bytes) {
+    spill_ = ViewOf(workspace);
+    spill_.bytes = bytes;
+  }
+  void InitSpmBuffer(int32_t, Site site = Site::Here()) {
+    if (toprope::kSplitCores)
+      toprope::StopBadParameter("needs a workspace on this chip", {"InitSpmBuffer", site});
+    toprope::StopUnsupported("spilling into L1", site);
+  }
+  template <typename T>
+  void WriteSpmBuffer(const LocalTensor<T>& src, const DataCopyParams& params, int32_t offset = 0,
+                      Site site = Site::Here()) {
+    toprope::Spill(spill_.Advanced(offset), ViewOf(src), toprope::BurstsOf(params), {"WriteSpmBuffer", site});
+  }
+  template <typename T>
+  void WriteSpmBuffer(const LocalTensor<T>& src, int32_t count, int32_t offset = 0,
+                      Site site = Site::Here()) {
+    WriteSpmBuffer(src, OneBurst<T>(count), offset, site);
+  }
+  template <typename T>
+  void ReadSpmBuffer(const LocalTensor<T>& dst, const DataCopyParams& params, int32_t offset = 0,
+                     Site site = Site::Here()) {
+    toprope::Spill(ViewOf(dst), spill_.Advanced(offset), toprope::BurstsOf(params), {"ReadSpmBuffer", site});
+  }
+  template <typename T>
+  void ReadSpmBuffer(const LocalTensor<T>& dst, int32_t count, int32_t offset = 0, Site site = Site::Here()) {
+    ReadSpmBuffer(dst, OneBurst<T>(count), offset, site);
+  }
+
+#if defined(ASCENDC_CPU_DEBUG) || defined(__CCE_KT_TEST__)
+  uint8_t* GetBaseAddr(int8_t position, Site site = Site::Here()) {
+    return reinterpret_cast<uint8_t*>(
+        LocalTensor<uint8_t>(static_cast<TPosition>(position), 0, 0, site).GetPhyAddr());
+  }
+#endif
+
   friend toprope::Pool* PoolOf(TPipe&) { return nullptr; }
 
  private:
+  template <typename T>
+  static DataCopyParams OneBurst(int32_t count) {
+    return {1, static_cast<uint16_t>(toprope::BytesOfElements<T>(count) / toprope::kBlockBytes), 0, 0};
+  }
+
   Site site_;
+  toprope::View spill_;
 };
 
 template <typename T, TPosition position>
@@ -141,6 +179,11 @@ class LocalMemAllocator {
   template <typename T, uint32_t count>
   LocalTensor<T> Alloc(Site site = Site::Here()) {
     return Alloc<kUsual, T>(count, site);
+  }
+  template <typename Trait, typename Layout = typename Trait::LiteLayoutType,
+            Std::enable_if_t<is_layout_v<Layout>, int> = 0>
+  LocalTensor<Trait> Alloc(const Layout& layout = {}, Site site = Site::Here()) {
+    return Alloc<Trait::tPos, Trait>(toprope::SpanOfLayout(layout), site);
   }
 
  private:

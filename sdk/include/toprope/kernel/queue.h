@@ -48,9 +48,15 @@ constexpr AscendC::TPosition UsualTarget(AscendC::TPosition position) {
   return position == P::VECOUT || position == P::CO2 ? P::GM : position;
 }
 
+// A TBufHandle is a buffer's number.
+inline uint8_t* HandleOfBuffer(uintptr_t number) { return reinterpret_cast<uint8_t*>(number); }
+inline uint16_t BufferOfHandle(const uint8_t* handle) { return reinterpret_cast<uintptr_t>(handle); }
+
 }  // namespace toprope
 
 namespace AscendC {
+
+using TBufHandle = uint8_t*;
 
 struct TQueConfig {
   bool nd2nz = false;
@@ -121,6 +127,18 @@ class TQueBind {
   bool HasIdleBuffer(Site site = Site::Here()) { return toprope::HasFreeBuffer(queue_, site); }
   void FreeAllEvent(Site site = Site::Here()) { toprope::DrainQueueEvents(queue_, site); }
 
+  void InitStartBufHandle(TBufHandle first, uint8_t count, uint32_t) {
+    queue_.first_buffer = toprope::BufferOfHandle(first);
+    queue_.buffer_count = count;
+    queue_.cursor = queue_.enqueued = 0;
+  }
+  template <typename PoolType>
+  void InitBufHandle(PoolType* pool, uint32_t index, TBufHandle first, uint32_t address, uint32_t bytes,
+                     Site site = Site::Here()) {
+    toprope::PlaceBuffer(*PoolOf(*pool), toprope::BufferOfHandle(first) + index, queue_.position, true,
+                         address, bytes, site);
+  }
+
   friend toprope::Queue& QueueOf(TQueBind& queue) { return queue.queue_; }
 
  private:
@@ -166,6 +184,17 @@ class TBuf {
   void EnQue(const LocalTensor<T>&) {}
   template <typename T>
   void FreeTensor(LocalTensor<T>&) {}
+
+  void InitStartBufHandle(TBufHandle, uint8_t count, uint32_t, Site site = Site::Here()) {
+    if (count != 1)
+      toprope::StopBadParameter("must give a TBuf exactly one buffer", {"InitStartBufHandle", site});
+  }
+  template <typename PoolType>
+  void InitBufHandle(PoolType* pool, uint32_t index, TBufHandle first, uint32_t address, uint32_t bytes,
+                     Site site = Site::Here()) {
+    whole_ = toprope::PlaceBuffer(*PoolOf(*pool), toprope::BufferOfHandle(first) + index,
+                                  static_cast<uint8_t>(position), false, address, bytes, site);
+  }
 
   friend toprope::View& WholeViewOf(TBuf& buffer) { return buffer.whole_; }
 

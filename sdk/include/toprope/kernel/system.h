@@ -27,9 +27,18 @@ inline int64_t GetTaskRatio(toprope::Site site = toprope::Site::Here()) { return
 inline int64_t GetTaskRation(toprope::Site site = toprope::Site::Here()) { return get_subblockdim(site); }
 
 constexpr int16_t GetDataBlockSizeInBytes() { return toprope::kBlockBytes; }
-inline void GetArchVersion(uint32_t& version) { version = toprope::kArch / 10; }
+inline void GetArchVersion(uint32_t& version) {
+  version = toprope::kArch == 2201 ? 0x220 : toprope::kArch == 2002 ? 0x200 : 0x100;
+}
 inline int64_t GetSystemCycle(toprope::Site site = toprope::Site::Here()) {
   return toprope::ReadSystemCycles({"GetSystemCycle", site});
+}
+
+enum class EngineType : int32_t { AIC = 1, AIV = 2 };
+
+template <EngineType engine, auto function, typename... Arguments>
+inline void Async(Arguments... arguments) {
+  if (toprope::core_registers.is_cube == (engine == EngineType::AIC)) function(arguments...);
 }
 
 inline void InitSocState(toprope::Site site = toprope::Site::Here()) {

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "toprope/abi/buffers.h"
+#include "toprope/abi/debug.h"
 #include "toprope/abi/scalar_access.h"
 #include "toprope/abi/view.h"
 #include "toprope/kernel/constants.h"
+#include "toprope/kernel/layout.h"
 #include "toprope/kernel/position.h"
 #include "toprope/kernel/shape_info.h"
 #include "toprope/kernel/types.h"
@@ -98,6 +100,11 @@ class LocalTensor : public toprope::TensorBase<PrimT<T>> {
     toprope::CheckStaticTensor(view_, "LocalTensor");
   }
 
+  // For a TensorTrait, which knows its position and layout.
+  template <typename Trait = T, typename Layout = typename Trait::LiteLayoutType>
+  LocalTensor(uint32_t address, const Layout& layout = {}, Site site = Site::Here())
+      : LocalTensor(Trait::tPos, address, toprope::SpanOfLayout(layout), site) {}
+
   Element GetValue(uint32_t index, Site site = Site::Here()) const { return this->Load(index, site); }
   template <typename Value>
   void SetValue(uint32_t index, Value value, Site site = Site::Here()) const {
@@ -128,6 +135,20 @@ class LocalTensor : public toprope::TensorBase<PrimT<T>> {
   uint64_t GetPhyAddr(uint32_t offset = 0, Site site = Site::Here()) const {
     return toprope::LocalPointer(view_, site) + toprope::BytesOfElements<Element>(offset);
   }
+
+#if defined(ASCENDC_CPU_DEBUG) || defined(__CCE_KT_TEST__)
+  void Print(Site site = Site::Here()) const { Print(GetSize(), site); }
+  void Print(uint32_t count, Site site = Site::Here()) const {
+    toprope::PrintTensor(view_, toprope::kDataTypeOf<Element>, 0, count, nullptr, {"Print", site});
+  }
+  template <typename String>
+  int32_t ToFile(const String& path, Site site = Site::Here()) const {
+    return toprope::SaveTensor(view_, path.c_str(), site);
+  }
+  int32_t ToFile(const char* path, Site site = Site::Here()) const {
+    return toprope::SaveTensor(view_, path, site);
+  }
+#endif
 
   int32_t GetPosition() const { return view_.position; }
   uint32_t GetSize() const { return toprope::ElementsInBytes<Element>(GetLength()); }
