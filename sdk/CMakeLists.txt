@@ -26,6 +26,8 @@ endforeach()
 # A link, so that an edited header needs no build step to take effect.
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include ${TOPROPE_STAGE}/include SYMBOLIC)
 
+include(${PROJECT_SOURCE_DIR}/cmake/HeaderNames.cmake)
+
 foreach(name IN LISTS shared_library_names)
   stage_link(lib64/lib${name}.so lib64/libtoprope.so)
 endforeach()
