@@ -70,6 +70,7 @@ class Parser {
       }
     }
     ChooseChip();
+    options_.prefers_chip = !soc_.empty() || &options_.chip->arch != &AllChips().front().arch;
     // Findings need line tables, and return addresses that a tail call would lose. Kernels pun types freely,
     // and their results must not depend on whether the host can fuse a multiply and an add.
     Append(options_.code_flags, {standard_, optimisation_, debug_, "-fPIC", "-fno-optimize-sibling-calls",

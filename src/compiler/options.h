@@ -35,8 +35,9 @@ struct Options {
   std::string launch_header_folder;
 
   const Chip* chip = nullptr;
-  bool cube_only = false;    // --cce-aicore-arch=dav-c220-cube
-  bool relocatable = false;  // -dc
+  bool prefers_chip = false;  // The program is to run on it when no variable names another.
+  bool cube_only = false;     // --cce-aicore-arch=dav-c220-cube
+  bool relocatable = false;   // -dc
   bool auto_sync = true;
   bool reserves_ub = true;
 

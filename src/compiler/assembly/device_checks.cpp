@@ -23,14 +23,28 @@ bool IsHostFunction(const Symbol& symbol) {
                      [](const Use& use) { return use.symbol == "toprope_host_only"; });
 }
 
+bool IsNamedIn(const Symbols& names, std::string_view symbol) {
+  if (StartsWithOneOf(symbol, {"_ZSt", "_ZNSt", "_ZNKSt", "_ZN7toprope"})) return false;
+  const std::string spelled = Demangle(symbol);
+  // The function's own name is the last word before its parameters that is in no template's arguments.
+  std::string outer;
+  int depth = 0;
+  for (const char c : spelled.substr(0, spelled.find('('))) {
+    depth += (c == '<') - (c == '>');
+    if (depth == 0 && c != '>') outer += c;
+  }
+  return names.contains(Contains(spelled, "operator") ? "operator"
+                                                      : outer.substr(outer.find_last_of(": ~") + 1));
+}
+
 class Tracer {
  public:
   Tracer(const Listing& listing, const Unit& unit, const Symbols& kernels, const Options& options,
          Diagnostics& diagnostics)
       : listing_(listing), kernels_(kernels), options_(options), diagnostics_(diagnostics) {
     for (const Function& function : unit.outline.functions) {
-      if (function.side == Side::kDevice || function.side == Side::kBoth)
-        device_names_.emplace(unit.NameOf(function));
+      if (function.side != Side::kDevice && function.side != Side::kBoth) continue;
+      (function.body == kNone ? declared_ : defined_).emplace(unit.NameOf(function));
     }
   }
 
@@ -38,7 +52,7 @@ class Tracer {
     for (const auto& [name, symbol] : listing_.symbols()) {
       const bool is_kernel = kernels_.contains(name);
       const bool is_export = options_.relocatable && !is_kernel && symbol.is_function && symbol.is_global &&
-                             !IsHostFunction(symbol) && IsDeviceFunction(name);
+                             !IsHostFunction(symbol) && IsNamedIn(defined_, name);
       if (is_export) code_.exported.emplace(name);
       if (is_kernel || is_export) Visit(name, symbol, {});
     }
@@ -46,24 +60,12 @@ class Tracer {
   }
 
  private:
-  bool IsDeviceFunction(std::string_view symbol) const {
-    if (StartsWithOneOf(symbol, {"_ZSt", "_ZNSt", "_ZNKSt", "_ZN7toprope"})) return false;
-    const std::string spelled = Demangle(symbol);
-    // The function's own name is the last word before its parameters that is in no template's arguments.
-    std::string outer;
-    int depth = 0;
-    for (const char c : spelled.substr(0, spelled.find('('))) {
-      depth += (c == '<') - (c == '>');
-      if (depth == 0 && c != '>') outer += c;
-    }
-    return device_names_.contains(
-        Contains(spelled, "operator") ? "operator" : outer.substr(outer.find_last_of(": ~") + 1));
-  }
-
   void Visit(std::string_view name, const Symbol& symbol, const Location& caller) {
     if (!code_.reached.emplace(name).second) return;
     active_.insert(name);
-    for (const Use& use : symbol.uses) {
+    for (Use use : symbol.uses) {
+      // GCC calls a function in the same file by this other name.
+      use.symbol = use.symbol.substr(0, use.symbol.find(".localalias"));
       const Origin origin = listing_.FileOf(use.file).origin;
       const Location where =
           use.user_line == 0 ? caller : Location{listing_.FileOf(use.user_file).name, use.user_line};
@@ -87,7 +89,7 @@ class Tracer {
 
   void CheckOutsideCall(const Use& use, Origin origin, const Location& where) {
     if (use.symbol.starts_with("__tsan_") && IsAvailableOnDevice(use.symbol)) return;
-    if (origin != Origin::kSdk && IsDeviceFunction(use.symbol)) {
+    if (origin != Origin::kSdk && IsNamedIn(declared_, use.symbol)) {
       code_.imported.emplace(use.symbol);
       if (options_.relocatable) return;
       diagnostics_.Error(
@@ -111,7 +113,8 @@ class Tracer {
   const Symbols& kernels_;
   const Options& options_;
   Diagnostics& diagnostics_;
-  Symbols device_names_;
+  Symbols declared_;  // The device functions' names in the source.
+  Symbols defined_;
   std::set<std::string_view> active_;
   std::set<std::pair<std::string, uint32_t>> rejected_;
   DeviceCode code_;

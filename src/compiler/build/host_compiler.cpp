@@ -14,17 +14,19 @@ Strings BaseCommand(const Options& options) {
   Strings command = {toolchain.compiler};
   Append(command, options.code_flags);
   // The passes are joined by editing their assembly, in which each function must keep its own name.
-  Append(command, toolchain.is_clang ? Strings{"-fno-integrated-as", "-fno-addrsig",
-                                               "-Wno-unknown-warning-option", "-Wno-gnu-line-marker"}
-                                     : Strings{"-fno-ipa-icf", "-fno-ipa-sra", "-fno-ipa-cp",
-                                               "-fno-partial-inlining", "-fno-semantic-interposition"});
+  Append(command, toolchain.is_clang
+                      ? Strings{"-fno-integrated-as", "-fno-addrsig", "-Wno-unknown-warning-option",
+                                "-Wno-gnu-line-marker"}
+                      : Strings{"-fno-ipa-icf", "-fno-ipa-sra", "-fno-ipa-cp", "-fno-partial-inlining",
+                                "-fstack-clash-protection", "-fno-semantic-interposition"});
   return command;
 }
 
 // These come after the user's folders, unless the user names them too.
 Strings SdkFolders() {
   const std::string& include = GetToolchain().include;
-  return {"-isystem", include + "/toprope/compiler/libc", "-isystem", include};
+  return {"-isystem", include + "/toprope/compiler/libc", "-isystem", include,
+          "-isystem", GetToolchain().forwarding};
 }
 
 Strings InstrumentationFlags() {
@@ -107,8 +109,8 @@ Strings HostCompiler::Compile(bool for_device, const std::string& stem) const {
                    "-Wno-unused-const-variable", "-Wno-dangling-else", "-Wno-misleading-indentation"});
   if (for_device) command.emplace_back("-Wno-unused-variable");
   if (is_clang)
-    Append(command,
-           {"-Wno-unused-private-field", "-Wno-tautological-compare", "-Wno-unneeded-internal-declaration"});
+    Append(command, {"-Wno-unused-private-field", "-Wno-tautological-compare", "-Wno-pass-failed",
+                     "-Wno-unneeded-internal-declaration"});
   if (const auto& header = for_device ? for_clang_device_ : precompiled_; is_clang && header) {
     Append(command, {"-include-pch", header->Path(kPreambleName) + ".gch"});
   }
@@ -129,8 +131,9 @@ Strings HostCompiler::CompileHostOnly(const Options& options, const Input& sourc
   }
   for (const auto& [name, value] : options.macros) command.push_back("-D" + name + "=" + value);
   for (const std::string& header : options.forced_includes) Append(command, {"-include", header});
-  Append(command, {"-isystem", GetToolchain().include, "-c", "-x", is_c ? "c" : "c++", source.text, "-MD",
-                   "-MT", "x", "-MF", stem + ".d", "-o", stem + ".o"});
+  Append(command,
+         {"-isystem", GetToolchain().include, "-isystem", GetToolchain().forwarding, "-c", "-x",
+          is_c ? "c" : "c++", source.text, "-MD", "-MT", "x", "-MF", stem + ".d", "-o", stem + ".o"});
   return command;
 }
 

@@ -16,18 +16,17 @@ namespace {
 // A state begins with the way in which it was taken.
 constexpr char kByStamp = 's';
 constexpr char kByContent = 'c';
-constexpr char kByPresence = 'p';
+constexpr char kByKind = 'k';
+constexpr std::string_view kFolder = "kd";
 
 std::string StateOf(const std::string& path, char way) {
   if (way == kByStamp) return way + StampOf(path);
-  if (way == kByPresence) return way + std::string(IsFile(path) ? "1" : "0");
+  if (way == kByKind) {
+    struct stat status;
+    return stat(path.c_str(), &status) != 0 ? "k" : S_ISDIR(status.st_mode) ? std::string(kFolder) : "kf";
+  }
   const auto content = TryReadFile(path);
   return way + (content ? Digest(*content) : "");
-}
-
-bool IsFolder(const std::string& path) {
-  struct stat status;
-  return stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 }  // namespace
@@ -58,16 +57,17 @@ void Inputs::AddRivals(const Strings& files, const Strings& folders) {
   for (const std::string& folder : std::set(folders.begin(), folders.end())) {
     for (const std::string_view name : names) {
       // One missing folder vouches for all the files that it would hold.
-      const std::string first = fmt::format("{}/{}", folder, name.substr(0, name.find('/')));
-      if (!IsFolder(folder) || (Contains(name, "/") && StampOf(first).empty())) {
-        const std::string& missing = IsFolder(folder) ? first : folder;
-        states_.try_emplace(missing, StateOf(missing, kByStamp));
-        if (&missing == &folder) break;
-      } else if (std::string path = fmt::format("{}/{}", folder, name); !states_.contains(path)) {
-        states_[path] = StateOf(path, kByPresence);
-      }
+      std::string path = fmt::format("{}/{}", folder, name.substr(0, name.find('/')));
+      if (Contains(name, "/") && Watch(path) == kFolder) path = fmt::format("{}/{}", folder, name);
+      Watch(path);
     }
   }
+}
+
+const std::string& Inputs::Watch(const std::string& path) {
+  const auto [place, is_new] = states_.try_emplace(path);
+  if (is_new) place->second = StateOf(path, kByKind);
+  return place->second;
 }
 
 std::string Inputs::Save() const {
@@ -112,7 +112,7 @@ bool IsInstalled(std::string_view path) {
   };
   return StartsWithOneOf(path,
                          {"/usr/include/", "/usr/lib/", "/usr/lib64/", "/usr/bin/", "/lib/", "/lib64/"}) ||
-         is_under(toolchain.include) || is_under(toolchain.lib);
+         is_under(toolchain.include) || is_under(toolchain.forwarding) || is_under(toolchain.lib);
 }
 
 std::string StampOf(const std::string& path) {

@@ -30,6 +30,9 @@ class Inputs {
   static bool AreUnchanged(std::string_view saved);
 
  private:
+  // Notes whether there is a file, a folder or nothing at `path`, unless more is known of it.
+  const std::string& Watch(const std::string& path);
+
   timespec start_;
   std::map<std::string, std::string> states_;
   bool reusable_ = true;

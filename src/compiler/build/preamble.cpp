@@ -54,9 +54,10 @@ Preamble PreambleFor(const std::string& source, const Options& options) {
   preamble.text = survey.early_macros + preamble.text;
   preamble.is_worth_precompiling = true;
   preamble.is_exact = survey.surely_includes_kernel_header;
-  if (survey.includes_standard_header && !survey.configures_standard_headers) {
-    for (const std::string_view header : kUsualHeaders)
-      preamble.text += fmt::format("#include <{}>\n", header);
+  for (size_t group = 0; group < survey.usual_header_groups && !survey.configures_standard_headers; ++group) {
+    for (std::string_view names = kUsualHeaders[group]; !names.empty();) {
+      preamble.text += fmt::format("#include <{}>\n", TakeWord(names));
+    }
     preamble.is_exact = false;
   }
   preamble.text += "#include \"kernel_operator.h\"\n";

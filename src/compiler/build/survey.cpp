@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <set>
 
+#include "compiler/build/inputs.h"
 #include "compiler/build/toolchain.h"
 #include "compiler/system.h"
 
@@ -62,6 +63,14 @@ std::set<std::string, std::less<>> MacrosThatKernelHeadersTest() {
   return macros;
 }
 
+bool BringsKernelHeader(const std::string& name) {
+  const auto includes_it = [&](const std::string& folder) {
+    return Contains(TryReadFile(folder + "/" + name).value_or(""), "#include \"kernel_operator.h\"");
+  };
+  return name == "kernel_operator.h" || includes_it(GetToolchain().include) ||
+         includes_it(GetToolchain().forwarding);
+}
+
 class Surveyor {
  public:
   explicit Surveyor(const Options& options) : options_(options) {}
@@ -88,17 +97,15 @@ class Surveyor {
     if (operand.starts_with('"') && !name.starts_with('/')) folders.insert(folders.begin(), FolderOf(from));
     for (const std::string& folder : folders) {
       const std::string path = folder + "/" + name;
-      if (IsFile(path) && !RealPath(path).starts_with(GetToolchain().include + "/"))
-        return Read(path, is_sure);
+      if (IsFile(path) && !IsInstalled(RealPath(path))) return Read(path, is_sure);
     }
-    if (name == "kernel_operator.h") {
+    if (BringsKernelHeader(name)) {
       survey.includes_kernel_header = true;
       survey.surely_includes_kernel_header |= is_sure;
     }
-    // The C library's headers are quick to parse.
-    survey.includes_standard_header |=
-        std::find(kUsualHeaders.begin(), kUsualHeaders.end(), name) != kUsualHeaders.end() &&
-        !IsOneOf(name, {"cstdio", "cstdlib", "cstring"});
+    for (size_t group = survey.usual_header_groups; group < kUsualHeaders.size(); ++group) {
+      if (ContainsWord(kUsualHeaders[group], name)) survey.usual_header_groups = group + 1;
+    }
   }
 
   Survey survey;

@@ -8,15 +8,16 @@
 
 namespace toprope::compiler {
 
-// Standard headers that are slow to parse and that most programs with host code include some of.
-constexpr auto kUsualHeaders = std::to_array<std::string_view>(
-    {"algorithm", "chrono", "cmath", "cstdio", "cstdlib", "cstring", "fstream", "functional", "iomanip",
-     "iostream", "iterator", "map", "memory", "numeric", "random", "sstream", "string", "vector"});
+// Standard headers that are slow to parse and often included. A source gets the groups up to the last that it
+// uses, and no more: GCC instantiates what their inline functions use anew in each compilation.
+constexpr std::array<std::string_view, 3> kUsualHeaders = {
+    "algorithm array cmath limits numeric vector", "fstream iomanip iostream iterator sstream string",
+    "chrono functional map memory random set thread unordered_map"};
 
 struct Survey {
   bool includes_kernel_header = false;
   bool surely_includes_kernel_header = false;  // Under no #if but include guards.
-  bool includes_standard_header = false;       // One of kUsualHeaders.
+  size_t usual_header_groups = 0;
   bool configures_standard_headers = false;
   // The kernel headers test some macros. These are the ones that the source sets before it includes them.
   std::string early_macros;

@@ -25,7 +25,7 @@ Toolchain Discover() {
   const std::string root = InstallRoot();
   const std::string compiler = FindCompiler();
   const bool is_clang = Contains(NameOf(compiler), "clang") || Contains(NameOf(RealPath(compiler)), "clang");
-  return {root, RealPath(root + "/include"), root + "/lib64", compiler, is_clang};
+  return {root, RealPath(root + "/include"), root + "/asc/include", root + "/lib64", compiler, is_clang};
 }
 
 }  // namespace

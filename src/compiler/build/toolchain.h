@@ -8,6 +8,7 @@ namespace toprope::compiler {
 struct Toolchain {
   std::string root;  // Holds bin, include and lib64.
   std::string include;
+  std::string forwarding;  // CANN's other header names, which only forward.
   std::string lib;
   std::string compiler;  // TOPROPE_CXX, or g++.
   bool is_clang;

@@ -14,10 +14,11 @@ namespace toprope::compiler {
 namespace {
 
 Strings RecipeOf(const Input& source, const Options& options) {
-  Strings recipe = {StampOf("/proc/self/exe"), RealPath("."), source.text, std::string(options.chip->name),
-                    fmt::format("{} {} {} {} {} {} {}", static_cast<int>(source.language), options.cube_only,
-                                options.relocatable, options.auto_sync, options.reserves_ub,
-                                options.launch_header_folder.empty(), options.c_standard)};
+  Strings recipe = {
+      StampOf("/proc/self/exe"), RealPath("."), source.text, std::string(options.chip->name),
+      fmt::format("{} {} {} {} {} {} {} {}", static_cast<int>(source.language), options.prefers_chip,
+                  options.cube_only, options.relocatable, options.auto_sync, options.reserves_ub,
+                  options.launch_header_folder.empty(), options.c_standard)};
   for (const auto& [name, value] : options.macros) recipe.push_back(name + "=" + value);
   for (const Strings* flags : {&options.forced_includes, &options.search_flags, &options.warning_flags,
                                &options.code_flags, &options.host_flags}) {
@@ -95,6 +96,9 @@ Translation Translate(const Input& source, const Options& options) {
   if (const auto entry = Entry::Find(recipe)) return Load(*entry);
 
   Inputs inputs;
+  if (StartsWithOneOf(ReadFile(source.text), {"\xFF\xFE", "\xFE\xFF"})) {
+    throw Error(source.text + " is in UTF-16, which compilers do not read; save it as UTF-8");
+  }
   Entry entry = Entry::Begin(recipe);
   PassResult result = source.language == Language::kAscendC ? CompileAscendC(source.text, options, entry)
                                                             : CompileHostOnly(source, options, entry);

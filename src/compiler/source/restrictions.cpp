@@ -55,8 +55,7 @@ void CheckPlainCalls(const Unit& unit, Diagnostics& diagnostics) {
     if (function.side != Side::kKernel) kernels.erase(unit.NameOf(function));
   }
   for (const Function& function : unit.outline.functions) {
-    if (function.side != Side::kHost || function.body == kNone || tokens.InSystemHeader(function.body))
-      continue;
+    if (function.side != Side::kHost || function.body == kNone || tokens[function.body].is_system) continue;
     for (size_t i = function.body; i < unit.EndOf(function); ++i) {
       if (!tokens[i].is_word() || !kernels.contains(tokens[i].text)) continue;
       const size_t closing = tokens[i + 1] == "<" ? tokens.ClosingAngle(i + 1) : i;

@@ -19,6 +19,8 @@ void ExpandMarkers(const Tokens& tokens, Cores cores, Edits& edits) {
                                     : cores == Cores::kCoupled ? "::AscendC::MIX"
                                                                : "::AscendC::AIV";
   for (size_t i = 0; i < tokens.size(); ++i) {
+    // Host compilers have no such type, or one that rounds differently.
+    if (tokens[i] == "__bf16" && !tokens[i].is_system) edits.Replace(i, "bfloat16_t");
     if (!tokens[i].text.starts_with("__toprope_")) continue;
     if (tokens[i] == "__toprope_pass_core") {
       edits.Replace(i, constant);
@@ -117,7 +119,7 @@ void DisableHostFunctions(const Unit& unit, Edits& edits) {
   const Instantiators instantiators(unit);
   for (const Function& function : unit.outline.functions) {
     if (function.side != Side::kHost || function.body == kNone || function.is_constexpr) continue;
-    if (unit.tokens.InSystemHeader(function.body)) continue;
+    if (unit.tokens[function.body].is_system) continue;
     KeepApart(unit.tokens, function, "", edits);
     if (function.deduces_result || instantiators.Includes(function)) {
       // Still compiled, but no code comes of it.
@@ -174,7 +176,7 @@ std::string RewriteForHost(const Unit& host, const Unit& device, const Options& 
   Edits edits = CommonEdits(host, Cores::kCoupled);
   WriteStubs(host, device, options, edits);
   for (const Function& function : host.outline.functions) {
-    if (function.side != Side::kDevice || function.is_constexpr) continue;
+    if (function.side != Side::kDevice || function.is_constexpr || options.IsCpuMode()) continue;
     if (FindSpecifier(tokens, function, {"template", "friend"}) != kNone && function.body == kNone) continue;
     if (tokens[tokens.FindOutside(function.parameters, tokens.size(), {"=", "{", ";"})] == "=") continue;
     const size_t start =
@@ -186,7 +188,7 @@ std::string RewriteForHost(const Unit& host, const Unit& device, const Options& 
     if (!function.deduces_result) edits.ReplaceInside(function.body, "__builtin_trap();");
   }
   std::string text = edits.Apply() + StubsOfHiddenKernels(host, device, options);
-  if (options.chip != AllChips().data()) {
+  if (options.prefers_chip) {
     text += fmt::format(
         "\n__attribute__((constructor(101))) static void toprope_prefer_chip() {{ "
         "::toprope::PreferChip(\"{}\"); }}",

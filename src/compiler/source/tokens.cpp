@@ -59,23 +59,21 @@ Token ReadToken(std::string_view text) {
 }  // namespace
 
 Tokens::Tokens(std::string text) : text_(std::move(text)) {
-  uint32_t file = 0;
-  uint32_t line = 1;
+  Token place{.line = 1};
   bool starts_line = true;
   for (std::string_view rest = text_; !rest.empty();) {
     if (IsSpace(rest[0])) {
       starts_line |= rest[0] == '\n';
-      line += rest[0] == '\n';
+      place.line += rest[0] == '\n';
       rest.remove_prefix(1);
     } else if (starts_line && rest[0] == '#') {
       const std::string_view directive = rest.substr(0, rest.find('\n'));
-      FollowLineMarker(directive, file, line);
+      FollowLineMarker(directive, place);
       rest.remove_prefix(directive.size());
     } else {
-      Token& token = tokens_.emplace_back(ReadToken(rest));
-      token.file = file;
-      token.line = line;
-      if (token.kind == Token::kLiteral) line += std::count(token.text.begin(), token.text.end(), '\n');
+      const Token token = ReadToken(rest);
+      tokens_.push_back({token.text, token.kind, place.is_system, place.file, place.line});
+      if (token.kind == Token::kLiteral) place.line += std::count(token.text.begin(), token.text.end(), '\n');
       rest.remove_prefix(token.text.size());
       starts_line = false;
     }
@@ -83,21 +81,18 @@ Tokens::Tokens(std::string text) : text_(std::move(text)) {
   PairBrackets();
 }
 
-// # LINE "FILE" FLAGS, where flag 1 enters a file and 3 marks a system header.
-void Tokens::FollowLineMarker(std::string_view directive, uint32_t& file, uint32_t& line) {
+// # LINE "FILE" FLAGS, where flag 3 marks a system header.
+void Tokens::FollowLineMarker(std::string_view directive, Token& place) {
   directive = Trim(directive.substr(1));
   if (directive.empty() || !IsDigit(directive[0]) || !Contains(directive, "\"")) return;
-  std::from_chars(directive.data(), directive.data() + directive.size(), line);
-  --line;
+  std::from_chars(directive.data(), directive.data() + directive.size(), place.line);
+  --place.line;
   directive.remove_prefix(directive.find('"'));
   std::string name = TakeQuoted(directive);
-  if (name == files_[file].name) return;
-  // Searching from the back finds the including file at once.
-  const auto known =
-      std::find_if(files_.rbegin(), files_.rend(), [&](const File& f) { return f.name == name; });
-  file = known == files_.rend() ? files_.size() : files_.rend() - known - 1;
-  // Flag 3 also brackets a system macro used in the user's file, so only a file's first marker counts.
-  if (file == files_.size()) files_.push_back({std::move(name), Contains(directive, " 3")});
+  place.is_system = Contains(directive, " 3");
+  if (name == files_[place.file]) return;
+  place.file = files_.size();
+  files_.push_back(std::move(name));
 }
 
 void Tokens::PairBrackets() {

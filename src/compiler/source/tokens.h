@@ -18,6 +18,7 @@ struct Token {
 
   std::string_view text;
   Kind kind = kEnd;
+  bool is_system = false;  // From a system header or, under GCC, from a macro of one.
   uint32_t file = 0;
   uint32_t line = 0;
   size_t partner = kNone;  // The other one of a pair of (), [] or {}.
@@ -41,8 +42,8 @@ class Tokens {
 
   // False if some bracket has no partner. The host compiler then has the better error to give.
   bool balanced() const { return balanced_; }
-  bool InSystemHeader(size_t index) const { return files_[tokens_[index].file].is_system; }
-  Location Where(size_t index) const { return {files_[tokens_[index].file].name, tokens_[index].line}; }
+
+  Location Where(size_t index) const { return {files_[tokens_[index].file], tokens_[index].line}; }
 
   // The token after `index`, or after the whole bracketed group if it opens one.
   size_t Next(size_t index) const;
@@ -54,17 +55,12 @@ class Tokens {
   std::string Spell(size_t begin, size_t end) const;
 
  private:
-  struct File {
-    std::string name;
-    bool is_system;
-  };
-
-  void FollowLineMarker(std::string_view directive, uint32_t& file, uint32_t& line);
+  void FollowLineMarker(std::string_view directive, Token& place);
   void PairBrackets();
 
   std::string text_;
   std::vector<Token> tokens_;
-  std::vector<File> files_{{"", false}};
+  Strings files_{""};
   Token end_;
   bool balanced_ = true;
 };

@@ -1,0 +1,1 @@
+toprope_test(compiler toprope_compiler test_process)
