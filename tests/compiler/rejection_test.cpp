@@ -49,12 +49,14 @@ __aicore__ void F(float x) {
   double d = x;
   sqrtf(x);
   asm volatile("MOV X0, SYS_CNT");
+  std::cout << x;
 })"),
       AllOf(HasSubstr("k.asc:1: error: a device function cannot be virtual"),
             HasSubstr("k.asc:3: error: device code cannot use exceptions"),
             HasSubstr("k.asc:4: error: device code cannot use the heap"),
             HasSubstr("k.asc:5: error: device code cannot use double"),
             HasSubstr("k.asc:6: error: device code cannot use sqrtf"),
+            HasSubstr("k.asc:8: error: device code cannot use streams"),
             HasSubstr("k.asc:7: error: Toprope does not run the chip's assembly language [unsupported]")));
 }
 

@@ -78,6 +78,12 @@ std::string_view MissingFacility(const Tokens& tokens, size_t i) {
   if ((token == "new" && tokens[i + 1] != "(") || (token == "delete" && tokens[i - 1] != "="))
     return "the heap";
   if (token.IsOneOf({"malloc", "calloc", "realloc"}) && tokens[i + 1] == "(") return "the heap";
+  if (tokens[i - 1] == "::" && tokens[i - 2] == "std") {
+    if (token.IsOneOf({"cout", "cerr", "clog", "cin", "ifstream", "ofstream", "stringstream"}))
+      return "streams; use printf";
+    if (token.IsOneOf({"vector", "string", "map", "unordered_map", "set", "list", "deque"}))
+      return "the standard containers";
+  }
   if (token == "sqrtf") return "sqrtf; the scalar function is sqrt";
   // A constant is worked out by the compiler, so only a variable needs the missing arithmetic.
   if (token == "double" && tokens[i + 1].is_word() && tokens[i - 1].IsOneOf({";", "{", "}", "("}))

@@ -2,11 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <set>
-
 #include "compiler/source/kernels.h"
 #include "compiler/source/qualifiers.h"
+#include "compiler/source/sides.h"
 #include "compiler/source/steps.h"
 #include "compiler/source/storage.h"
 
@@ -35,100 +33,14 @@ void ExpandMarkers(const Tokens& tokens, Cores cores, Edits& edits) {
   }
 }
 
-// Keeps the function a call of its own, whatever the user asked for, and gives it `attributes` too.
-// Returns where its specifiers start.
-size_t KeepApart(const Tokens& tokens, const Function& function, std::string_view attributes, Edits& edits) {
-  size_t at = function.begin;
-  while (tokens[at].IsOneOf({"extern", "template", "__extension__"}) || tokens[at].kind == Token::kLiteral ||
-         tokens[at] == "[") {
-    at = tokens.Next(at);
-  }
-  edits.Before(at, fmt::format("__attribute__((noinline{}))", attributes));
-  for (size_t i = function.begin; i < function.name; ++i) {
-    if (tokens[i].IsOneOf({"always_inline", "__always_inline__"})) {
-      edits.Replace(i, tokens[i - 1] == "::" ? "unused" : "");
-    }
-  }
-  return at;
-}
-
 Edits CommonEdits(const Unit& unit, Cores cores) {
   const Tokens& tokens = unit.tokens;
   Edits edits(tokens);
   EraseQualifiers(tokens, edits);
   ExpandMarkers(tokens, cores, edits);
   for (const Launch& launch : unit.launches) RewriteLaunch(tokens, launch, edits);
-  for (const Function& function : unit.outline.functions) {
-    // Each pass must emit the kernel under its own symbol, for the passes to be joined by it.
-    const bool instantiates = FindSpecifier(tokens, function, {"template"}) != kNone;
-    if (function.side == Side::kKernel && !instantiates && (function.body != kNone || function.is_template)) {
-      KeepApart(tokens, function, ", used", edits);
-    }
-  }
+  KeepKernels(unit, edits);
   return edits;
-}
-
-// The host functions through which a kernel template can get instantiated.
-class Instantiators {
- public:
-  explicit Instantiators(const Unit& unit) : unit_(unit) {
-    for (const Function& function : unit.outline.functions) {
-      if (function.side == Side::kKernel && function.is_template) names_.insert(unit.NameOf(function));
-    }
-    for (size_t known = 0; known != names_.size() && !all_;) {
-      known = names_.size();
-      for (const Function& function : unit.outline.functions) {
-        if (function.side != Side::kHost || !function.is_template || !Includes(function)) continue;
-        // Constructors and operators are used without being named.
-        all_ |= function.is_member || unit.tokens[function.name - 1] == "::" ||
-                unit.NameOf(function) == "operator";
-        names_.insert(unit.NameOf(function));
-      }
-    }
-    all_ |= IsNamedOutsideFunctions();
-  }
-
-  bool Includes(const Function& function) const {
-    return function.body != kNone && (all_ || Mentions(function.name + 1, unit_.EndOf(function)));
-  }
-
- private:
-  bool Mentions(size_t begin, size_t end) const {
-    for (size_t i = begin; i < end && !names_.empty(); ++i) {
-      if (unit_.tokens[i].is_word() && names_.contains(unit_.tokens[i].text)) return true;
-    }
-    return false;
-  }
-
-  // As in a generic lambda or a variable template, whose users are not traced.
-  bool IsNamedOutsideFunctions() const {
-    size_t begin = 0;
-    for (const Function& function : unit_.outline.functions) {
-      if (Mentions(begin, function.name)) return true;
-      begin = function.body == kNone ? function.name + 1 : unit_.EndOf(function);
-    }
-    return Mentions(begin, unit_.tokens.size());
-  }
-
-  const Unit& unit_;
-  std::set<std::string_view> names_;
-  bool all_ = false;
-};
-
-void DisableHostFunctions(const Unit& unit, Edits& edits) {
-  const Instantiators instantiators(unit);
-  for (const Function& function : unit.outline.functions) {
-    if (function.side != Side::kHost || function.body == kNone || function.is_constexpr) continue;
-    if (unit.tokens[function.body].is_system) continue;
-    KeepApart(unit.tokens, function, "", edits);
-    if (function.deduces_result || instantiators.Includes(function)) {
-      // Still compiled, but no code comes of it.
-      edits.After(function.body, "if (false) {");
-      edits.Before(unit.EndOf(function), "} toprope_host_only();");
-    } else {
-      edits.ReplaceInside(function.body, "toprope_host_only();");
-    }
-  }
 }
 
 void UseKernelPrintf(const Unit& unit, const Function& function, Edits& edits) {
@@ -172,21 +84,9 @@ void BindWorkspace(const Unit& unit, const Function& kernel, const Options& opti
 }  // namespace
 
 std::string RewriteForHost(const Unit& host, const Unit& device, const Options& options) {
-  const Tokens& tokens = host.tokens;
   Edits edits = CommonEdits(host, Cores::kCoupled);
   WriteStubs(host, device, options, edits);
-  for (const Function& function : host.outline.functions) {
-    if (function.side != Side::kDevice || function.is_constexpr || options.IsCpuMode()) continue;
-    if (FindSpecifier(tokens, function, {"template", "friend"}) != kNone && function.body == kNone) continue;
-    if (tokens[tokens.FindOutside(function.parameters, tokens.size(), {"=", "{", ";"})] == "=") continue;
-    const size_t start =
-        KeepApart(tokens, function, ", error(\"host code cannot call an __aicore__ function\")", edits);
-    if (function.body == kNone) continue;
-    // So that the host pass emits nothing for it.
-    if (FindSpecifier(tokens, function, {"inline", "__inline__", "__inline"}) == kNone)
-      edits.Before(start, "inline");
-    if (!function.deduces_result) edits.ReplaceInside(function.body, "__builtin_trap();");
-  }
+  if (!options.IsCpuMode()) DisableDeviceFunctions(host, edits);
   std::string text = edits.Apply() + StubsOfHiddenKernels(host, device, options);
   if (options.prefers_chip) {
     text += fmt::format(
