@@ -14,9 +14,12 @@ struct ScratchSize {
   uint64_t least = 0;  // With less, the operation cannot run.
   uint64_t most = 0;   // The operation touches nothing beyond this.
 
+  // As the host's functions give them.
+  constexpr uint32_t Max() const { return std::min<uint64_t>(std::max(least, most), UINT32_MAX); }
+  constexpr uint32_t Min() const { return std::min<uint64_t>(least, UINT32_MAX); }
   constexpr void Give(uint32_t& max_value, uint32_t& min_value) const {
-    max_value = std::min<uint64_t>(std::max(least, most), UINT32_MAX);
-    min_value = std::min<uint64_t>(least, UINT32_MAX);
+    max_value = Max();
+    min_value = Min();
   }
 };
 

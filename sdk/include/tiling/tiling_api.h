@@ -4,4 +4,5 @@
 #include "kernel_tiling/kernel_tiling.h"
 #include "register/tilingdata_base.h"
 #include "tiling/platform/platform_ascendc.h"
+#include "toprope/host/math_tiling.h"
 #include "toprope/host/tensor_shape.h"

@@ -66,6 +66,27 @@ void Operation::NoteOverlap(const Operand& a, const Operand& b, bool may_be_same
                                   : "this API runs in several passes, and needs them apart"});
 }
 
+void Operation::RejectMultiple(uint64_t value, uint64_t unit, const char* parameter) const {
+  core_.BadParameter(call_,
+                     fmt::format("has {} = {}, which is not a multiple of {}", parameter, value, unit));
+}
+
+void Operation::Warn(const char* problem, const char* help) const {
+  struct Given {
+    std::vector<std::pair<Site, const char*>> warnings;
+  };
+  if (core_.observer() == nullptr) return;
+  auto& given = core_.State<Given>().warnings;
+  const std::pair warning(call_.site, problem);
+  if (std::ranges::find(given, warning) != given.end()) return;
+  given.push_back(warning);
+  core_.Note({.kind = Kind::kBadParameter,
+              .severity = Severity::kWarning,
+              .site = call_.site,
+              .message = fmt::format("{} {}", call_.api, problem),
+              .help = help});
+}
+
 void Operation::Issue(Opcode opcode, DataType type, uint32_t repeats, DataflowTracer trace) {
   CoreObserver* const observer = core_.observer();
   if (observer != nullptr) observer->OnBarrier(Pipe::kV, call_.site);

@@ -67,6 +67,18 @@ class Operation {
       NoteOverlap(a, b, true);
   }
 
+  // Stops the kernel if it is not.
+  void RequireMultiple(uint64_t value, uint64_t unit, const char* parameter) const {
+    if (value % unit != 0) [[unlikely]]
+      RejectMultiple(value, unit, parameter);
+  }
+  // "{api} {problem}", for what the reference forbids but the chip may tolerate. Cheap to repeat.
+  void Warn(const char* problem, const char* help) const;
+  void WarnInPlace() const {
+    Warn("is given one tensor as its source and its destination, which the reference does not allow",
+         "give it a destination of its own");
+  }
+
   // Issues the instruction, ordered against its neighbours on V as the barriers among its passes would order
   // it, computes, poisons what is clobbered, and leaves the mask register at its default.
   template <typename Compute>
@@ -85,6 +97,7 @@ class Operation {
   }
   void NoteOverlap(const Operand& a, const Operand& b, bool may_be_same) const;
   [[noreturn]] void RejectScratch(const View& scratch, bool given, uint64_t least) const;
+  [[noreturn]] void RejectMultiple(uint64_t value, uint64_t unit, const char* parameter) const;
   void Issue(Opcode opcode, DataType type, uint32_t repeats, DataflowTracer trace);
   void PoisonClobbered() const;
 

@@ -2,3 +2,6 @@
 #pragma once
 
 #include "kernel_tiling/kernel_tiling.h"
+#include "toprope/kernel/highlevel/activation.h"
+#include "toprope/kernel/highlevel/math.h"
+#include "toprope/kernel/highlevel/quantize.h"
