@@ -3,7 +3,7 @@
 
 # Names under which projects link CANN's libraries. All of them are libtoprope.so.
 set(shared_library_names
-    acl_op_compiler acl_rt ascend_dump ascendalog ascendcl c_sec error_manager exe_graph graph graph_base mmpa
+    acl_op_compiler acl_rt acl_rtc ascend_dump ascendalog ascendcl c_sec error_manager exe_graph graph graph_base mmpa
     msprofiler nnopbase platform profapi register rt2_registry runtime unified_dlog)
 set(static_library_names ascendc_runtime tiling_api)
 

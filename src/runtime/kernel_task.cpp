@@ -42,29 +42,29 @@ aclError CodeOf(Ending ending) {
 
 // What a kernel did to global memory, by allocation and line.
 struct Footprint {
-  explicit Footprint(const std::vector<GlobalRange>& ranges = {}) {
-    size_t first = 0;  // Of the present allocation's touches.
-    for (const GlobalRange& range : ranges) {
-      if (allocations.empty() || allocations.back()->address != range.allocation) {
-        AllocationRef allocation = FindGlobal(range.address);
-        if (!allocation) continue;
-        allocations.push_back(std::move(allocation));
-        first = touches.size();
-      }
-      const Use use = range.mode == Mode::kRead     ? Use::kRead
-                      : range.mode == Mode::kAtomic ? Use::kAtomic
-                                                    : Use::kWrite;
-      auto touch = std::find_if(touches.begin() + first, touches.end(), [&](const Touch& t) {
-        return t.use == use && t.call.site == range.call.site;
-      });
-      if (touch == touches.end()) touch = touches.insert(touch, {allocations.back().get(), use, range.call});
-      touch->ranges.Append(range.address, range.bytes);
-    }
-  }
-
   std::vector<AllocationRef> allocations;
   std::vector<Touch> touches;
 };
+
+Footprint FootprintOf(const std::vector<GlobalRange>& ranges, std::vector<AllocationRef> allocations) {
+  const auto address_of = [](const AllocationRef& allocation) { return allocation->address; };
+  std::ranges::sort(allocations, {}, address_of);
+  std::vector<Touch> touches;
+  size_t first = 0;  // Of the present allocation's touches.
+  for (const GlobalRange& range : ranges) {
+    const auto allocation = std::ranges::lower_bound(allocations, range.allocation, {}, address_of);
+    if (allocation == allocations.end() || (*allocation)->address != range.allocation) continue;
+    if (!touches.empty() && touches.back().allocation != allocation->get()) first = touches.size();
+    const Use use = range.mode == Mode::kRead     ? Use::kRead
+                    : range.mode == Mode::kAtomic ? Use::kAtomic
+                                                  : Use::kWrite;
+    auto touch = std::find_if(touches.begin() + first, touches.end(),
+                              [&](const Touch& t) { return t.use == use && t.call.site == range.call.site; });
+    if (touch == touches.end()) touch = touches.insert(touch, {allocation->get(), use, range.call});
+    touch->ranges.Append(range.address, range.bytes);
+  }
+  return {std::move(allocations), std::move(touches)};
+}
 
 // Returns whether the kernel touched memory of a device that its own cannot reach.
 bool ReportForeignMemory(const Task& task, int32_t device, const std::vector<Touch>& touches) {
@@ -94,7 +94,7 @@ Ending RunObserved(Launch launch, Footprint& footprint) {
 
   if (checker && result.ending != Ending::kCancelled) {
     checker->Finish(result.findings);
-    footprint = Footprint(checker->TouchedRanges());
+    footprint = FootprintOf(checker->TouchedRanges(), std::move(result.touched));
   }
   if (!result.output.empty()) {
     std::fwrite(result.output.data(), 1, result.output.size(), stdout);

@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstring>
 #include <unordered_map>
 
@@ -51,7 +52,7 @@ void CheckImage(Request& r, std::string_view image, std::string_view name) {
 }
 
 // Returns the loader's complaint, if any.
-std::string Open(std::string_view image, std::vector<const Kernel*>& kernels) {
+std::string Open(std::string_view image, Module& module) {
   // It stays open, so that findings can be given their lines from it.
   const int file = memfd_create("toprope kernel binary", MFD_CLOEXEC);
   if (file < 0) return std::strerror(errno);
@@ -59,40 +60,52 @@ std::string Open(std::string_view image, std::vector<const Kernel*>& kernels) {
   if (write(file, image.data(), image.size()) != static_cast<ssize_t>(image.size())) {
     error = "there is no memory for a copy";
   } else {
-    loading = &kernels;
-    if (dlopen(fmt::format("/proc/{}/fd/{}", getpid(), file).c_str(), RTLD_NOW | RTLD_LOCAL) == nullptr)
-      error = dlerror();
+    loading = &module.kernels;
+    module.library = dlopen(fmt::format("/proc/{}/fd/{}", getpid(), file).c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (module.library == nullptr) error = dlerror();
     loading = nullptr;
   }
   if (!error.empty()) close(file);
   return error;
 }
 
+const Kernel* FindKernel(const void* function) {
+  Registry& registry = TheRegistry();
+  const std::lock_guard lock(registry.mutex);
+  const auto it = registry.kernels.find(function);
+  return it == registry.kernels.end() ? nullptr : it->second;
+}
+
 }  // namespace
 
+const Kernel* Module::Find(Request& r, const char* name) const {
+  const auto is_named = [&](const Kernel* kernel) { return std::strcmp(kernel->name, name) == 0; };
+  if (std::ranges::count_if(kernels, is_named) == 1) return *std::ranges::find_if(kernels, is_named);
+  const Unlocked unlocked(r.lock);
+  void* symbol = dlsym(library, name);
+  const bool is_alias = symbol != nullptr && std::string_view(name).starts_with(kKernelAliasPrefix);
+  return FindKernel(is_alias ? *static_cast<void**>(symbol) : symbol);
+}
+
 const Kernel& KernelOf(Request& r, const void* function) {
-  {
-    Registry& registry = TheRegistry();
-    const std::lock_guard lock(registry.mutex);
-    if (const auto it = registry.kernels.find(function); it != registry.kernels.end()) return *it->second;
-  }
+  if (const Kernel* kernel = FindKernel(function)) return *kernel;
   if (function == nullptr) r.RefuseNull("the kernel");
   r.Refuse(ACL_ERROR_RT_INVALID_DEVICE_FUNCTION,
            "was given neither a function handle nor a __global__ function");
 }
 
-const std::vector<const Kernel*>& LoadBinary(Request& r, std::string_view image, std::string_view name) {
-  static auto& loaded = *new std::map<std::string, std::vector<const Kernel*>, std::less<>>;
+const Module& LoadBinary(Request& r, std::string_view image, std::string_view name) {
+  static auto& loaded = *new std::map<std::string, Module, std::less<>>;
   if (const auto it = loaded.find(image); it != loaded.end()) return it->second;
   CheckImage(r, image, name);
-  std::vector<const Kernel*> kernels;
+  Module module;
   std::string error;
   {
     const Unlocked unlocked(r.lock);
-    error = Open(image, kernels);
+    error = Open(image, module);
   }
   if (!error.empty()) r.Refuse(ACL_ERROR_INVALID_FILE, fmt::format("cannot load {}: {}", name, error));
-  return loaded.emplace(image, std::move(kernels)).first->second;
+  return loaded.emplace(image, std::move(module)).first->second;
 }
 
 }  // namespace toprope::runtime

@@ -13,8 +13,19 @@ namespace toprope::runtime {
 // host function.
 const Kernel& KernelOf(Request& r, const void* function);
 
-// The kernels of a shared object. It is never unloaded, as queued work and findings point into it, but the
-// same bytes are loaded only once. `name` is for messages.
-const std::vector<const Kernel*>& LoadBinary(Request& r, std::string_view image, std::string_view name);
+// A variable so named holds the address of a kernel's host function. It gives a template's instance a name.
+constexpr std::string_view kKernelAliasPrefix = "toprope_kernel_alias_";
+
+struct Module {
+  // By its name in the source, its symbol, or an alias. Null if there is none.
+  const Kernel* Find(Request& r, const char* name) const;
+
+  void* library = nullptr;
+  std::vector<const Kernel*> kernels;
+};
+
+// Loads a shared object. It is never unloaded, as queued work and findings point into it, but the same bytes
+// are loaded only once. `name` is for messages.
+const Module& LoadBinary(Request& r, std::string_view image, std::string_view name);
 
 }  // namespace toprope::runtime

@@ -4,27 +4,17 @@
 
 #include <algorithm>
 #include <cstring>
-#include <deque>
 
 #include "base/report.h"
 #include "base/settings.h"
 #include "check/checker.h"
 #include "chip/chip.h"
+#include "runtime/deferred_free.h"
 
 namespace toprope::runtime {
 namespace {
 
 using Owner = Allocation::Owner;
-
-// A stream that is blocked for good must not keep freed memory without bound.
-constexpr size_t kMostDeferredFrees = 1024;
-constexpr uint64_t kMostDeferredBytes = uint64_t{4} << 30;
-
-struct DeferredFree {
-  AllocationRef allocation;
-  Site site;
-  std::vector<std::pair<std::shared_ptr<Stream>, uint64_t>> positions;
-};
 
 // Memory that a device reset took. The program may still free it, as destructors often do.
 struct Released {
@@ -41,8 +31,6 @@ struct Memory {
   std::map<uint64_t, AllocationRef> live;
   std::map<uint64_t, Registration> registered;
   std::map<uint64_t, Released> released;
-  std::deque<DeferredFree> deferred;
-  uint64_t deferred_bytes = 0;
 };
 
 Memory& TheMemory() {
@@ -71,38 +59,6 @@ void* Allocate(Request& r, Allocation request) {
     r.runtime.devices[allocation->device].used_bytes += allocation->padded_bytes;
   TheMemory().live.emplace(allocation->address, allocation);
   return reinterpret_cast<void*>(allocation->address);
-}
-
-void Withdraw(const Allocation& allocation, Site site) {
-  TheRuntime().races.Forget(allocation);
-  FreeGlobal(allocation, site);
-}
-
-// Takes the allocation from the program now, and from the devices once they are past it.
-void Retire(Request& r, const AllocationRef& allocation) {
-  if (GetSettings().check) {
-    Touch touch{allocation.get(), Use::kFree, r.call};
-    touch.ranges.Append(allocation->address, allocation->padded_bytes);
-    r.runtime.ShowHostOperation(r.call, {std::move(touch)});
-  }
-  if (r.runtime.busy_streams.empty()) {
-    const Unlocked unlocked(r.lock);
-    FreeGlobal(*allocation, r.call.site);
-  } else {
-    DeferredFree& free = TheMemory().deferred.emplace_back(DeferredFree{allocation, r.call.site});
-    for (Stream* s : r.runtime.busy_streams)
-      free.positions.emplace_back(s->shared_from_this(), s->submitted());
-    TheMemory().deferred_bytes += allocation->padded_bytes;
-    return FinishDeferredFrees();
-  }
-  r.runtime.races.Forget(*allocation);
-}
-
-const DeferredFree* FindDeferred(uint64_t address) {
-  for (const DeferredFree& free : TheMemory().deferred) {
-    if (address - free.allocation->address < free.allocation->padded_bytes) return &free;
-  }
-  return nullptr;
 }
 
 template <typename Map, typename Project>
@@ -218,13 +174,7 @@ void UnregisterHost(Request& r, void* pointer) {
 AllocationRef FindMemory(uint64_t address) {
   if (AllocationRef allocation = FindLive(address)) return allocation;
   if (AllocationRef allocation = FindRegistered(address)) return allocation;
-  return FindDeferred(address) != nullptr ? nullptr : FindGlobal(address);
-}
-
-Finding ExplainAddress(uint64_t address, std::string_view action, Site site) {
-  const DeferredFree* free = FindDeferred(address);
-  if (free == nullptr) return ExplainStrayAddress(address, action, site);
-  return ExplainFreed(action, site, free->allocation->bytes, free->allocation->site, free->site);
+  return IsRetired(address) ? nullptr : FindGlobal(address);
 }
 
 AllocationRef AllocateTemporary(int32_t device, const void* data, uint64_t bytes, Site site) {
@@ -235,22 +185,6 @@ AllocationRef AllocateTemporary(int32_t device, const void* data, uint64_t bytes
   if (GetSettings().check) NoteHostWrite(*allocation, allocation->address, bytes);
   // The race detector forgets it when it is pruned, so that the last reference may go without the lock.
   return {allocation.get(), [allocation, site](const Allocation*) { FreeGlobal(*allocation, site); }};
-}
-
-void FinishDeferredFrees() {
-  Memory& memory = TheMemory();
-  while (!memory.deferred.empty()) {
-    const DeferredFree& free = memory.deferred.front();
-    const bool crowded = memory.deferred.size() > kMostDeferredFrees ||
-                         memory.deferred_bytes - free.allocation->padded_bytes > kMostDeferredBytes;
-    if (!crowded && std::any_of(free.positions.begin(), free.positions.end(),
-                                [](const auto& at) { return at.first->finished() < at.second; })) {
-      return;
-    }
-    Withdraw(*free.allocation, free.site);
-    memory.deferred_bytes -= free.allocation->padded_bytes;
-    memory.deferred.pop_front();
-  }
 }
 
 void ReleaseDeviceMemory(int32_t device, Site site) {

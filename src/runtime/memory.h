@@ -19,15 +19,9 @@ void UnregisterHost(Request& r, void* pointer);
 
 // The device or pinned allocation at `address`; null for the host's pageable memory, or for no memory.
 AllocationRef FindMemory(uint64_t address);
-// Says what is wrong with an address that FindMemory did not find.
-Finding ExplainAddress(uint64_t address, std::string_view action, Site site);
 
 // Device memory that lives only as long as the reference, such as a launch's arguments.
 AllocationRef AllocateTemporary(int32_t device, const void* data, uint64_t bytes, Site site);
-
-// Freed memory stays until the tasks queued before the free have run, so that a free that came too early
-// has the same outcome on every run. This lets go of what has waited long enough.
-void FinishDeferredFrees();
 
 void ReleaseDeviceMemory(int32_t device, Site site);
 void ReportLeaks();

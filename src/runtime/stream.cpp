@@ -7,9 +7,9 @@
 
 #include "base/report.h"
 #include "base/settings.h"
+#include "runtime/deferred_free.h"
 #include "runtime/exceptions.h"
 #include "runtime/exit.h"
-#include "runtime/memory.h"
 
 namespace toprope::runtime {
 namespace {

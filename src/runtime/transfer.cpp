@@ -9,6 +9,7 @@
 #include "base/report.h"
 #include "base/settings.h"
 #include "check/checker.h"
+#include "runtime/deferred_free.h"
 #include "runtime/graph.h"
 
 namespace toprope::runtime {

@@ -14,7 +14,7 @@ using namespace toprope::runtime;
 namespace {
 
 struct Binary {
-  const std::vector<const Kernel*>* kernels;
+  const Module& module;
 };
 
 Handles<Binary>& Binaries() {
@@ -28,8 +28,8 @@ Handles<std::string_view>& Images() {
   return images;
 }
 
-const std::vector<const Kernel*>& KernelsOf(Request& r, aclrtBinHandle handle) {
-  return *r.Find(Binaries(), handle, "binary")->kernels;
+const Module& ModuleOf(Request& r, aclrtBinHandle handle) {
+  return r.Find(Binaries(), handle, "binary")->module;
 }
 
 void Load(Request& r, std::string_view image, std::string_view name, const aclrtBinaryLoadOptions* options,
@@ -40,7 +40,7 @@ void Load(Request& r, std::string_view image, std::string_view name, const aclrt
       r.Unsupported("of an AI CPU kernel");
   }
   r.CurrentContext();
-  result = AddHandle(Binaries(), std::make_shared<Binary>(Binary{&LoadBinary(r, image, name)}));
+  result = AddHandle(Binaries(), std::make_shared<Binary>(Binary{LoadBinary(r, image, name)}));
 }
 
 int64_t AttributeOf(Request& r, const Kernel& kernel, aclrtFuncAttribute attribute) {
@@ -110,24 +110,23 @@ aclError aclrtBinaryUnLoad(aclrtBinHandle binHandle) {
 aclError aclrtBinaryGetFunction(aclrtBinHandle binHandle, const char* kernelName,
                                 aclrtFuncHandle* funcHandle) {
   return Serve([&](Request& r) {
-    const std::string_view name = &r.Deref(kernelName, "kernelName");
-    std::string names;
-    for (const Kernel* kernel : KernelsOf(r, binHandle)) {
-      if (kernel->name == name) {
-        r.Deref(funcHandle, "funcHandle") = const_cast<Kernel*>(kernel);
-        return;
-      }
-      names += fmt::format("{}{}", names.empty() ? "" : ", ", kernel->name);
+    const Module& module = ModuleOf(r, binHandle);
+    if (const Kernel* kernel = module.Find(r, &r.Deref(kernelName, "kernelName"))) {
+      r.Deref(funcHandle, "funcHandle") = const_cast<Kernel*>(kernel);
+      return;
     }
-    r.Refuse(ACL_ERROR_RT_KERNEL_LOOKUP,
-             fmt::format("found no kernel {}; the binary has {}", name, names.empty() ? "none" : names));
+    std::string names;
+    for (const Kernel* kernel : module.kernels)
+      names += fmt::format("{}{}", names.empty() ? "" : ", ", kernel->name);
+    r.Refuse(ACL_ERROR_RT_KERNEL_LOOKUP, fmt::format("found no single kernel {}; the binary has {}",
+                                                     kernelName, names.empty() ? "none" : names));
   });
 }
 
 aclError aclrtBinarySetExceptionCallback(aclrtBinHandle binHandle, aclrtOpExceptionCallback callback,
                                          void* userData) {
   return Serve([&](Request& r) {
-    for (const Kernel* kernel : KernelsOf(r, binHandle))
+    for (const Kernel* kernel : ModuleOf(r, binHandle).kernels)
       SetKernelExceptionCallback(*kernel, callback, userData);
   });
 }
@@ -141,7 +140,7 @@ aclError aclrtFunctionGetBinary(aclrtFuncHandle funcHandle, aclrtBinHandle* binH
   return Serve([&](Request& r) {
     const Kernel* kernel = &KernelOf(r, funcHandle);
     const auto it = std::ranges::find_if(Binaries(), [&](const auto& entry) {
-      return std::ranges::count(*entry.second->kernels, kernel) > 0;
+      return std::ranges::count(entry.second->module.kernels, kernel) > 0;
     });
     if (it == Binaries().end())
       r.Refuse(ACL_ERROR_RT_PARAM_INVALID, "was given a kernel of no loaded binary");

@@ -176,6 +176,20 @@ aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
   return Serve([&](Request& r) { Record(r, event, stream); });
 }
 
+aclError aclrtRecordEventWithFlag(aclrtEvent event, aclrtStream stream, uint32_t flag) {
+  return Serve([&](Request& r) {
+    if (flag != ACL_EVENT_RECORD_DEFAULT) r.Unsupported("with an external record");
+    Record(r, event, stream);
+  });
+}
+
+aclError aclrtStreamWaitEventWithFlag(aclrtStream stream, aclrtEvent event, uint32_t timeout, uint32_t flag) {
+  return Serve([&](Request& r) {
+    if (flag != ACL_EVENT_WAIT_DEFAULT) r.Unsupported("with an external wait");
+    Wait(r, stream, event, timeout);
+  });
+}
+
 aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
   return Serve([&](Request& r) {
     const std::shared_ptr<Event> found = FindOldStyleEvent(r, event);

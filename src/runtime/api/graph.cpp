@@ -1,5 +1,9 @@
 #include "runtime/graph.h"
 
+#include <fmt/core.h>
+
+#include <fstream>
+
 #include "runtime/request.h"
 
 using namespace toprope;
@@ -114,6 +118,21 @@ aclError aclmdlRIExecute(aclmdlRI modelRI, int32_t timeout) {
 
 aclError aclmdlRIDestroy(aclmdlRI modelRI) {
   return Serve([&](Request& r) { Graphs().erase(FinishedGraph(r, modelRI)->handle); });
+}
+
+aclError aclmdlRIDebugJsonPrint(aclmdlRI modelRI, const char* path, uint32_t flags) {
+  return Serve([&](Request& r) {
+    const std::shared_ptr<Graph> graph = FinishedGraph(r, modelRI);
+    r.Require(flags <= ACL_MDLRI_DEBUG_JSON_PRINT_VERBOSE, "was given an unknown flag");
+    // A trace for chrome://tracing, with one slot for each task. Their names are identifiers.
+    std::string trace = "[";
+    for (size_t i = 0; i < graph->tasks.size(); ++i) {
+      trace += fmt::format(R"({}{}  {{"name": "{}", "ph": "X", "pid": 0, "tid": 0, "ts": {}, "dur": 1}})",
+                           i == 0 ? "" : ",", '\n', graph->tasks[i].operation.call.api, i);
+    }
+    if (!(std::ofstream(&r.Deref(path, "path")) << trace << "\n]\n" << std::flush))
+      r.Refuse(ACL_ERROR_RT_FILE_WRITE, fmt::format("cannot write {}", path));
+  });
 }
 
 aclError aclmdlRISetName(aclmdlRI modelRI, const char* name) {

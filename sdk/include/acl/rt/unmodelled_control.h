@@ -63,7 +63,6 @@ aclError aclrtSwitchStream(void* leftValue, aclrtCondition cond, void* rightValu
                            aclrtCompareDataType dataType, aclrtStream trueStream, aclrtStream falseStream,
                            aclrtStream stream);
 aclError aclmdlRIDebugPrint(aclmdlRI modelRI);
-aclError aclmdlRIDebugJsonPrint(aclmdlRI modelRI, const char* path, uint32_t flags);
 aclError aclmdlRICaptureTaskGrpBegin(aclrtStream stream);
 aclError aclmdlRICaptureTaskGrpEnd(aclrtStream stream, aclrtTaskGrp* handle);
 aclError aclmdlRICaptureTaskUpdateBegin(aclrtStream stream, aclrtTaskGrp handle);

@@ -51,7 +51,6 @@ typedef enum {
 } aclrtReduceKind;
 
 aclError aclrtSetTsDevice(aclrtTsId tsId);
-aclError aclrtRecordEventWithFlag(aclrtEvent event, aclrtStream stream, uint32_t flag);
 aclError aclrtMallocForTaskScheduler(void** devPtr, size_t size, aclrtMemMallocPolicy policy,
                                      aclrtMallocConfig* cfg);
 aclError aclrtGetSymbolAddress(const void* symbol, void** devPtr);
@@ -64,7 +63,6 @@ aclError aclrtMemcpyToSymbol(const void* symbol, const void* src, size_t count, 
                              aclrtMemcpyKind kind);
 aclError aclrtMemcpyToSymbolAsync(const void* symbol, const void* src, size_t count, size_t offset,
                                   aclrtMemcpyKind kind, aclrtStream stream);
-aclError aclrtStreamWaitEventWithFlag(aclrtStream stream, aclrtEvent event, uint32_t timeout, uint32_t flag);
 aclError aclrtSetOpExecuteTimeOutWithMs(uint32_t timeout);
 aclError aclrtGetOpTimeOutInterval(uint64_t* interval);
 aclError aclrtGetStreamOverflowSwitch(aclrtStream stream, uint32_t* flag);
