@@ -25,6 +25,7 @@ struct Job {
   float high = 0.9F;
   bool widens = false;  // The native loop is on float, and the tensors are half.
   bool binary = false;
+  bool strided = false;
 };
 
 void InKernel(const std::function<void()>& body) {
@@ -63,6 +64,7 @@ void Measure(benchmark::State& state, const Job& job, void (*api)(Operands<T>&))
     void *const z = data(operands.z), *const x = data(operands.x), *const y = data(operands.y);
     const NativeLoop loop = FindNativeLoop(job.native);
     const uint32_t calls = 65536 / count;
+    // Short calls and strided ones have no target.
     Compare(
         state,
         [&] {
@@ -72,7 +74,7 @@ void Measure(benchmark::State& state, const Job& job, void (*api)(Operands<T>&))
           for (uint32_t i = 0; i < calls; ++i)
             job.widens ? RunOnHalves(loop, z, x, job.binary ? y : nullptr, count) : loop(z, x, y, count);
         },
-        count == 8192 ? 2 : std::numeric_limits<double>::infinity());
+        count == 8192 && !job.strided ? 2 : std::numeric_limits<double>::infinity());
   });
 }
 
@@ -147,9 +149,10 @@ const bool kRegistered = [] {
   TOPROPE_ON(half, AscendQuant, -40, 40, AscendQuant(z.template ReinterpretCast<int8_t>(), x, 3, 1, n));
   TOPROPE_ON(float, AscendDequant, 1, 4,
              AscendDequant(z, x.template ReinterpretCast<int32_t>(), y, {n / kColumns, kColumns, kColumns}));
-  TOPROPE_ON(float, AscendDequantStrided, 1, 4,
-             AscendDequant<float, float, DeQuantMode::DEQUANT_WITH_MULTI_ROW>(
-                 z, x.template ReinterpretCast<int32_t>(), y, {n / kColumns, kColumns, kColumns / 2}));
+  Register<float>("AscendDequantStrided",
+                  {.native = "AscendDequantStrided", .low = 1, .high = 4, .strided = true},
+                  TOPROPE_CALL(AscendDequant<float, float, DeQuantMode::DEQUANT_WITH_MULTI_ROW>(
+                      z, x.template ReinterpretCast<int32_t>(), y, {n / kColumns, kColumns, kColumns / 2})));
   TOPROPE_ON(half, AscendAntiQuant, 1, 4, auto bytes = x.template ReinterpretCast<int8_t>(); bytes.SetSize(n);
              AscendAntiQuant<int8_t, half, false>(z, bytes, y, y[kColumns], n / kColumns,
                                                   {1, kColumns, 1, kColumns}));

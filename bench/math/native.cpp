@@ -65,9 +65,25 @@ inline float TaylorExp(float x) {
   return std::exp(whole) * sum;
 }
 
-// For exponents under 8.
-inline int32_t Power(int32_t x, int32_t y) {
-  return ((y & 1) != 0 ? x : 1) * ((y & 2) != 0 ? x * x : 1) * ((y & 4) != 0 ? x * x * x * x : 1);
+// By squaring, a bit of the exponents at a time.
+void IntegerPower(void* z, const void* x, const void* y, size_t count) {
+  for (size_t start = 0; start < count; start += kColumns) {
+    const uint32_t* exponents = static_cast<const uint32_t*>(y) + start;
+    auto* __restrict powers = static_cast<uint32_t*>(z) + start;
+    uint32_t factors[kColumns];
+    uint32_t bits = 0;
+    for (size_t i = 0; i < kColumns; ++i) {
+      factors[i] = static_cast<const uint32_t*>(x)[start + i];
+      powers[i] = 1;
+      bits |= exponents[i];
+    }
+    for (uint32_t bit = 1; bits != 0; bit <<= 1, bits >>= 1) {
+      for (size_t i = 0; i < kColumns; ++i) {
+        powers[i] *= (exponents[i] & bit) != 0 ? factors[i] : 1;
+        factors[i] *= factors[i];
+      }
+    }
+  }
 }
 
 void SumAlongRows(void* z, const void* x, const void* /*y*/, size_t count) {
@@ -159,7 +175,7 @@ NativeLoop FindNativeLoop(std::string_view name) {
       {"SwiGLU", TOPROPE_FLOATS(x * Swish(y, 3))},
       {"ReGlu", TOPROPE_FLOATS(x * std::fmax(y, 0.0F))},
       {"Xor", TOPROPE_EACH(int16_t, x ^ y)},
-      {"IntegerPower", TOPROPE_EACH(int32_t, Power(x, y))},
+      {"IntegerPower", IntegerPower},
       {"CumSumAlongRows", SumAlongRows},
       {"CumSumDownColumns", SumDownColumns},
       {"AscendQuant", Quant},

@@ -14,8 +14,15 @@ namespace {
 // stretch is overwritten. The checker knows that all of it is undefined.
 void Poison(std::byte* data, uint64_t bytes) {
   constexpr uint64_t kStretch = 1024;
-  std::memset(data, static_cast<int>(kPoison), std::min(bytes, kStretch));
-  for (uint64_t offset = kStretch; offset + kBlockBytes <= bytes; offset += kStretch)
+  constexpr uint64_t kStart = kRepeatBytes;
+  for (uint64_t offset = 0; offset < std::min(bytes, kStart); offset += kBlockBytes) {
+    if (offset + kBlockBytes <= bytes) {
+      std::memset(data + offset, static_cast<int>(kPoison), kBlockBytes);
+    } else {
+      std::memset(data + offset, static_cast<int>(kPoison), bytes - offset);
+    }
+  }
+  for (uint64_t offset = kStart; offset + kBlockBytes <= bytes; offset += kStretch)
     std::memset(data + offset, static_cast<int>(kPoison), kBlockBytes);
 }
 

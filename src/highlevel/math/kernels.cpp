@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <numeric>
 
 #include "machine/simd/dispatch.h"
 #undef HWY_TARGET_INCLUDE
@@ -36,7 +37,7 @@ float ScalarOf(const MathOptions& options) {
 }
 
 // Fills the destination with function(first), or function(first, second). A missing source is the scalar.
-template <typename T, typename Function>
+template <typename T, size_t kVectors = 1, typename Function>
 HWY_NOINLINE HWY_FLATTEN void Map(const LaneJob& given, const Function function) {
   const LaneJob job = given;  // Stores could change the original, for all that the compiler knows.
   const bool is_half = job.options.type == DataType::kHalf;
@@ -58,7 +59,7 @@ HWY_NOINLINE HWY_FLATTEN void Map(const LaneJob& given, const Function function)
                StoreFloats(value, reinterpret_cast<float*>(at));
              });
   } else {
-    GenerateFloats<T>(job.dst, job.count, make);
+    GenerateFloats<T, kVectors>(job.dst, job.count, make);
   }
 }
 
@@ -68,15 +69,38 @@ void MapLong(const LaneJob& job, const Function& function) {
 }
 template <typename Function>
 void MapShort(const LaneJob& job, const Function& function) {
-  job.options.type == DataType::kHalf ? Map<Half>(job, function) : Map<float>(job, function);
+  job.options.type == DataType::kHalf ? Map<Half, kShortTurn>(job, function)
+                                      : Map<float, kShortTurn>(job, function);
 }
 
 #define TOPROPE_OF_X(...) [=](Floats x) HWY_ATTR { return __VA_ARGS__; }
 #define TOPROPE_OF_XY(...) [=](Floats x, Floats y) HWY_ATTR { return __VA_ARGS__; }
-// An activation whose steps have the type of its tensors, unless it is widened.
-#define TOPROPE_MAP_STEPS(call)                               \
-  job.options.type == DataType::kHalf && !job.options.widened \
-      ? Map<Half>(job, TOPROPE_OF_X(Activations<Half>::call)) \
+
+// Rounding every step to half is slow, and half has few values: long runs look their results up.
+template <typename Function>
+void MapByTable(const LaneJob& job, const Function& function) {
+  constexpr uint32_t kValues = 1 << 16;
+  if (job.count < 512) return Map<Half>(job, function);
+  static const std::array<uint16_t, kValues>& results = [&]() -> auto& {
+    static std::array<uint16_t, kValues> table;
+    std::iota(table.begin(), table.end(), 0);
+    auto* const bytes = reinterpret_cast<std::byte*>(table.data());
+    Map<Half>({bytes, bytes, nullptr, kValues, job.options}, function);
+    return table;
+  }
+  ();
+  const uint16_t* const table = results.data();
+  const auto* const src = reinterpret_cast<const uint16_t*>(job.first);
+  auto* const dst = reinterpret_cast<uint16_t*>(job.dst);
+  const size_t count = job.count;
+#pragma GCC unroll 4
+  for (size_t i = 0; i < count; ++i) dst[i] = table[src[i]];
+}
+
+// An activation without parameters whose steps have the type of its tensors, unless it is widened.
+#define TOPROPE_MAP_STEPS(call)                                \
+  job.options.type == DataType::kHalf && !job.options.widened  \
+      ? MapByTable(job, TOPROPE_OF_X(Activations<Half>::call)) \
       : MapLong(job, TOPROPE_OF_X(Activations<float>::call))
 
 // e^floor(x) times the Taylor polynomial of the rest.
@@ -97,7 +121,7 @@ void TaylorExp(const LaneJob& job) {
 template <typename T, typename Source>
 HWY_FLATTEN void Axpy(const LaneJob job) {
   const float factor = ScalarOf(job.options);
-  GenerateFloats<T>(job.dst, job.count, [&](size_t i) HWY_ATTR {
+  GenerateFloats<T, kShortTurn>(job.dst, job.count, [&](size_t i) HWY_ATTR {
     return Canonical(hn::Add(FloatsAt<T>(job.dst, i), Times(FloatsAt<Source>(job.first, i), factor)));
   });
 }
@@ -110,7 +134,7 @@ HWY_FLATTEN void MapIntegers(const LaneJob job, const Function& function) {
     if (elements == nullptr) return hn::Set(Tag(), static_cast<T>(job.options.scalar));
     return hn::LoadU(Tag(), reinterpret_cast<const T*>(elements) + i);
   };
-  Generate<hn::MaxLanes(Tag())>(
+  Generate<kShortTurn, hn::MaxLanes(Tag())>(
       job.dst, job.count, sizeof(T),
       [&](size_t i) HWY_ATTR { return function(read(job.first, i), read(job.second, i)); },
       [](hn::Vec<Tag> value, std::byte* at) HWY_ATTR { hn::StoreU(value, Tag(), reinterpret_cast<T*>(at)); });
@@ -169,12 +193,11 @@ void ComputeLanes(MathFunction function, const LaneJob& job) {
     case kDigamma: return MapLong(job, TOPROPE_OF_X(Digamma(x)));
 
     case kSigmoid: return TOPROPE_MAP_STEPS(Sigmoid(x));
-    case kSilu:
+    case kSilu: return TOPROPE_MAP_STEPS(Swish(x, 1));
+    case kFasterGelu: return TOPROPE_MAP_STEPS(Swish(x, 1.702F));
     case kSwish:
-    case kFasterGelu: {
-      const float beta = function == kSwish ? scalar : function == kSilu ? 1 : 1.702F;
-      return TOPROPE_MAP_STEPS(Swish(x, beta));
-    }
+      if (type == DataType::kHalf) return Map<Half>(job, TOPROPE_OF_X(Activations<Half>::Swish(x, scalar)));
+      return Map<float>(job, TOPROPE_OF_X(Activations<float>::Swish(x, scalar)));
     case kGelu: return TOPROPE_MAP_STEPS(Gelu(x));
     case kFasterGeluV2: return TOPROPE_MAP_STEPS(FasterGeluV2(x));
     case kGeGlu: return MapLong(job, TOPROPE_OF_XY(GeGlu(x, y)));

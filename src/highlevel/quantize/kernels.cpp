@@ -63,7 +63,7 @@ template <typename T, typename Scale>
 HWY_FLATTEN void Dequant(const QuantJob job, uint64_t dst_stride, uint64_t src_stride) {
   for (size_t row = 0; row < job.rows; ++row) {
     const auto* src = reinterpret_cast<const int32_t*>(job.src + row * src_stride);
-    GenerateFloats<T>(job.dst + row * dst_stride, job.columns, [&](size_t i) HWY_ATTR {
+    GenerateFloats<T, kShortTurn>(job.dst + row * dst_stride, job.columns, [&](size_t i) HWY_ATTR {
       return Canonical(
           hn::Mul(hn::ConvertTo(FloatTag(), hn::LoadU(IntTag(), src + i)), At<Scale>(job.scale, i)));
     });
