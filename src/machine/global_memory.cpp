@@ -111,7 +111,8 @@ Finding ExplainNear(const Record& near, uint64_t address, std::string_view actio
   Finding finding{.kind = Kind::kOutOfBounds, .site = site};
   if (address - start < near.bytes) {
     finding.kind = Kind::kBadPointer;
-    finding.message = fmt::format("{} of pinned host memory, which the device cannot reach", action);
+    finding.message =
+        fmt::format("{}, but the address is pinned host memory, which the device cannot reach", action);
     finding.help = "copy it to memory from aclrtMalloc, or map it with aclrtHostRegister";
   } else if (address < start) {
     finding.message =
@@ -209,7 +210,7 @@ bool IsHostMemory(uint64_t address, uint64_t bytes) {
 Finding ExplainFreed(std::string_view action, Site site, uint64_t bytes, Site allocated, Site freed) {
   return {.kind = Kind::kBadPointer,
           .site = site,
-          .message = fmt::format("{} of a {}-byte allocation that was freed", action, bytes),
+          .message = fmt::format("{}, but the {}-byte allocation was freed", action, bytes),
           .notes = {{freed, "freed here"}, {allocated, "allocated here"}}};
 }
 
@@ -221,7 +222,8 @@ Finding ExplainStrayAddress(uint64_t address, std::string_view action, Site site
   if (address == 0) {
     finding.message = fmt::format("{} through a null pointer", action);
   } else if (IsHostMemory(address, 1)) {
-    finding.message = fmt::format("{} of host memory, which the device cannot reach", action);
+    finding.message =
+        fmt::format("{}, but the address is host memory, which the device cannot reach", action);
     finding.help = "allocate device memory with aclrtMalloc, and fill it with aclrtMemcpy";
   } else if (address < kNullRegionBytes) {
     finding.message = fmt::format("{} through a null pointer, at offset {}", action, address);

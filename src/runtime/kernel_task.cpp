@@ -100,7 +100,12 @@ Ending RunObserved(Launch launch, Footprint& footprint) {
     std::fwrite(result.output.data(), 1, result.output.size(), stdout);
     std::fflush(stdout);
   }
-  for (const Finding& finding : result.findings) Report(finding);
+  for (Finding& finding : result.findings) {
+    // Most bad pointers come from the host.
+    if (finding.kind == Kind::kBadPointer && launch.site.known())
+      finding.notes.push_back({launch.site, "launched here"});
+    Report(finding);
+  }
   if (Logs(ACL_INFO)) {
     Log(ACL_INFO, "RUNTIME",
         fmt::format("kernel {} ended on {} blocks with code {}", launch.kernel.name, launch.blocks,

@@ -21,6 +21,7 @@ constexpr size_t kQueueDepth = 2048;
 // While tasks keep coming the thread looks for them this often, which spares each submission a system call.
 constexpr auto kDoze = 200us;
 constexpr auto kPollInterval = 5ms;
+constexpr auto kStallInterval = 250ms;
 
 thread_local int task_depth = 0;
 
@@ -38,11 +39,7 @@ Stream::Stream(std::shared_ptr<Context> context, uint32_t id, Call created)
 
 void Stream::Submit(Task task, Lock& lock) {
   Runtime& runtime = TheRuntime();
-  // Never behind a wait or a callback, which may need the host to go on.
-  while (queue_.size() >= kQueueDepth &&
-         (running_ != nullptr ? running_ : &queue_.front())->type < Task::Type::kWait) {
-    Await(finished_ + 1, std::nullopt, lock);
-  }
+  if (queue_.size() >= kQueueDepth) MakeRoom(lock);
   if (!has_thread_) {
     std::thread([self = shared_from_this()] { self->Work(); }).detach();
     has_thread_ = true;
@@ -54,6 +51,14 @@ void Stream::Submit(Task task, Lock& lock) {
   queue_.push_back(std::move(task));
   ++submitted_;
   if (!dozing_ && running_ == nullptr) Wake();
+}
+
+void Stream::MakeRoom(Lock& lock) {
+  // Never behind a wait or a callback, which may need the host to go on.
+  const auto may_block = [](const Task& task) { return task.type >= Task::Type::kWait; };
+  if (running_ != nullptr && may_block(*running_)) return;
+  const auto stop = std::find_if(queue_.begin(), queue_.begin() + kQueueDepth / 2, may_block);
+  Await(submitted_ - (queue_.end() - stop), std::nullopt, lock);
 }
 
 void Stream::Wake() { wake_.notify_one(); }
@@ -189,8 +194,8 @@ aclError Stream::Block(const std::function<bool()>& ready, Deadline deadline, bo
     if (deadline && now >= *deadline) error = ACL_ERROR_RT_WAIT_TIMEOUT;
     if (!warned && now - quiet_since >= patience) error = ReportStall(warned);
     if (error != ACL_SUCCESS) break;
-    runtime.progress.wait_until(lock,
-                                std::min(now + (poll ? kPollInterval : 1s), deadline.value_or(now + 1s)));
+    const auto next_look = now + (poll ? kPollInterval : kStallInterval);
+    runtime.progress.wait_until(lock, std::min(next_look, deadline.value_or(next_look)));
   }
   blocker_ = nullptr;
   return error;

@@ -76,6 +76,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   std::shared_ptr<Graph> capture;  // While set, tasks go there instead.
 
  private:
+  void MakeRoom(Lock& lock);
   void Work();
   void Wake();
   void RunNext(Lock& lock);

@@ -214,6 +214,7 @@ void TransferOnStream(Request& r, Transfer transfer, aclrtStream handle) {
     r.Refuse(ACL_ERROR_RT_CAPTURE_MODE_NOT_SUPPORT,
              "cannot be captured with pageable memory; use aclrtMallocHost");
   }
+  if (pageable) r.RequireOutsideTask();
   std::vector<uint64_t> words = {transfer.to.address, transfer.from.address};
   r.Submit(*stream, {.words = std::move(words),
                      .run = [t = std::move(transfer)](const Task& task, Stream& on, Lock& lock) {

@@ -32,6 +32,13 @@ TEST(Process, SeesTheVisibleDevicesAndExitsWithABlockedStream) {
       "Ascend910B4: device 1 of 2 is 5\n");
 }
 
+TEST(Process, IsToldOfAWaitThatNothingCanEnd) {
+  const Outcome outcome = Built().Run({"./process"}, {{"WAIT", "1"}, {"TOPROPE_TIMEOUT", "0.05"}});
+  EXPECT_EQ(outcome.status, 66);
+  EXPECT_THAT(outcome.out, testing::EndsWith("107019\n"));
+  EXPECT_THAT(outcome.err, HasSubstr("error: aclrtWaitAndResetNotify has blocked its stream for 0.05 s"));
+}
+
 TEST(Process, LogsAtTheLevelAndPlaceAskedFor) {
   const auto log = [](const char* level) {
     return Built()

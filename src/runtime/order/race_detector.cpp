@@ -53,10 +53,12 @@ std::vector<Finding> RaceDetector::Show(const Operation& operation, uint32_t act
   for (Touch& touch : touches) {
     const Party party{operation, clock.EpochOf(actor), touch.use, touch.call};
     History& history = histories_[touch.allocation->address];
-    if (history.free && clock.Covers(history.free->epoch)) {
-      findings.push_back(ExplainFreed(fmt::format("{} uses part", touch.call.api), touch.call.site,
+    // What was queued before the free races with it, even if a wait then held it back.
+    if (history.free && history.free->operation.number < operation.number) {
+      findings.push_back(ExplainFreed(fmt::format("{} uses global memory", touch.call.api), touch.call.site,
                                       touch.allocation->bytes, touch.allocation->site,
                                       history.free->call.site));
+      findings.back().notes.push_back({operation.call.site, "launched here"});
     } else if (history.free) {
       AddRace(races, *history.free, party, touch.allocation);
     }

@@ -1,5 +1,6 @@
 // AscendCL from C. It initialises with its argument, and exits with a stream that is still blocked.
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "acl/acl.h"
 
@@ -17,5 +18,6 @@ int main(int argc, char** argv) {
   aclrtNotify never = NULL;
   aclrtCreateNotify(&never, ACL_NOTIFY_DEFAULT);
   aclrtWaitAndResetNotify(never, NULL, 0);
+  if (getenv("WAIT") != NULL) printf("%d\n", aclrtSynchronizeStream(NULL));
   return aclInit(NULL) == ACL_ERROR_REPEAT_INITIALIZE ? 0 : 1;
 }
