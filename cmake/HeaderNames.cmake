@@ -19,6 +19,11 @@ set(high_level_headers
     normalization/layernorm normalization/rmsnorm pad/broadcast pad/kernel_operator_pad_intf pad/pad
     quantization/ascend_antiquant quantization/ascend_dequant quantization/ascend_quant reduce/mean
     reduce/reduce reduce/sum sort/sort sort/topk)
+set(math_headers
+    acos acosh asin asinh atan atanh axpy ceil clamp cos cosh cumsum digamma erf erfc exp floor fmod frac lgamma
+    log power round sign sin sinh tan tanh trunc xor)
+list(TRANSFORM math_headers PREPEND math/)
+list(APPEND high_level_headers ${math_headers})
 
 set(utility_headers std/algorithm std/cmath std/tuple std/type_traits std/utility)
 

@@ -138,8 +138,8 @@ void Check(const Case& test, Api<T> api) {
           z = ValuesOf(dst);
         },
         {.check = false});
-    std::vector<uint32_t> bits;
-    for (const float value : z) bits.push_back(std::bit_cast<uint32_t>(value));
+    std::vector<uint32_t> bits(z.size());
+    std::ranges::transform(z, bits.begin(), [](float value) { return std::bit_cast<uint32_t>(value); });
     if (portable.empty()) portable = bits;
     EXPECT_TRUE(bits == portable) << "the targets disagree";
   });

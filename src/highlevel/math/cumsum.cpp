@@ -11,6 +11,10 @@ constexpr TypeSet kReal = {DataType::kHalf, DataType::kFloat};
 constexpr ApiSupport kCumSumApi[] = {{"CumSum", kReal, kReal, {}}};
 const ApiFamily kFamily("High-level mathematics", kCumSumApi);
 
+// Naming every row above a sum would take time with the square of the rows, so in a tall tensor an undefined
+// element is followed only this far down its column, and to the last row.
+constexpr uint32_t kTracedRows = 64;
+
 // Each sum depends on every element up to its own. `to` holds the rows from `first_row` on.
 void TraceSums(Dataflow& flow, Place to, Place from, uint32_t width, const CumSumShape& shape,
                uint32_t first_row) {
@@ -24,7 +28,8 @@ void TraceSums(Dataflow& flow, Place to, Place from, uint32_t width, const CumSu
                     width, 1);
       }
     } else {
-      for (uint32_t above = 0; above <= row; ++above)
+      const bool in_full = row < kTracedRows || row + 1 == shape.rows;
+      for (uint32_t above = in_full ? 0 : row - kTracedRows; above <= row; ++above)
         flow.Derive(at(to, row - first_row, 0), width, at(from, above, 0), width, shape.columns);
     }
   }
