@@ -39,6 +39,7 @@ endfunction()
 # runs the second, whose flags clang does not know.
 set(_toprope_editor
     "\"${CMAKE_CURRENT_LIST_DIR}/compile.sh\" -xcuda --cuda-host-only -nocudainc -nocudalib -std=c++17 \
+-Xclang -fcuda-allow-variadic-functions \
 -isystem \"${TOPROPE_ROOT}/include\" -include toprope/compiler/editor.h")
 _toprope_quote(_toprope_launcher ${CMAKE_ASC_COMPILER_LAUNCHER})
 set(CMAKE_ASC_COMPILE_OBJECT

@@ -10,6 +10,9 @@ set(CMAKE_ASC_COMPILER "${_toprope_compiler}" CACHE FILEPATH "Ascend C compiler"
 set(CMAKE_ASC_COMPILER "${_toprope_compiler}")
 set(CMAKE_ASC_COMPILER_ENV_VAR "")
 message(STATUS "The ASC compiler is Toprope, which runs kernels on the CPU: ${CMAKE_ASC_COMPILER}")
+if(CMAKE_EXPORT_COMPILE_COMMANDS AND CMAKE_GENERATOR MATCHES Makefiles)
+  message(STATUS "To have ASC sources in compile_commands.json, configure with -G Ninja")
+endif()
 
 find_program(CMAKE_AR ar REQUIRED)
 find_program(CMAKE_RANLIB ranlib REQUIRED)
