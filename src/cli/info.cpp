@@ -13,14 +13,14 @@
 namespace toprope::cli {
 namespace {
 
-void PrintClangdSettings() {
-  fmt::print(
-      "If:\n  PathMatch: .*\\.(asc|h)\nCompileFlags:\n  Compiler: clang++\n  Remove: [-x, --npu-*, --cce-*, "
-      "--run-mode*, -dc]\n"
-      "  Add: [-xcuda, --cuda-host-only, -nocudainc, -nocudalib, -std=c++17, -isystem, {},\n"
-      "        -include, toprope/compiler/editor.h]\n",
-      compiler::Quote(compiler::InstallRoot() + "/include"));
-}
+constexpr std::string_view kClangdSettings = R"(If:
+  PathMatch: .*\.(asc|h)
+CompileFlags:
+  Compiler: clang++
+  Remove: [-x, --npu-*, --cce-*, --run-mode*, -dc]
+  Add: [-xcuda, --cuda-host-only, -nocudainc, -nocudalib, -Xclang, -fcuda-allow-variadic-functions, -std=c++17,
+        -isystem, {}, -isystem, {}, -include, toprope/compiler/editor.h]
+)";
 
 std::string_view VectorTargetName() {
   const int64_t supported = hwy::SupportedTargets();
@@ -45,7 +45,8 @@ int Describe(const Strings& arguments) {
   ReadFlags("toprope info", "Describes the simulated chips and this host.", arguments,
             {{"--clangd", "Prints a .clangd file with which editors understand Ascend C", &clangd}});
   if (clangd) {
-    PrintClangdSettings();
+    const std::string root = compiler::InstallRoot();
+    fmt::print(kClangdSettings, compiler::Quote(root + "/include"), compiler::Quote(root + "/asc/include"));
     return 0;
   }
   const compiler::Toolchain& toolchain = compiler::GetToolchain();

@@ -23,6 +23,10 @@
 #define __kfc_workspace__
 #define __BLOCK_LOCAL__
 
+// Clang's own wrappers of these expect no such pragma as the one below.
+#include <cstdlib>
+#include <new>
+
 // CUDA's rules about which side may call what are not this language's, so every function gets both sides.
 #pragma clang force_cuda_host_device begin
 
