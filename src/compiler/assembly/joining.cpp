@@ -53,14 +53,41 @@ std::string CallbackFor(std::string_view symbol, bool is_watched) {
   return is_needed ? fmt::format("toprope_{}", name) : "";
 }
 
+// The line just before a call that does nothing but set its first argument, or kNone. This is only an
+// optimisation, so it is enough to know the instructions of x86-64 and AArch64.
+size_t ArgumentLine(const Listing& listing, size_t call) {
+  for (size_t line = call - 1; line < call; --line) {
+    const auto [operation, operands] = Parse(listing.lines()[line]);
+    if (operation == ".loc" || StartsWithOneOf(operation, {".LVL", ".LBB", ".LBE", ".LBI", ".Ltmp"}))
+      continue;
+    const bool sets_it = (IsOneOf(operation, {"leaq", "movq"}) && operands.ends_with(", %rdi")) ||
+                         (IsOneOf(operation, {"add", "mov"}) && operands.starts_with("x0, "));
+    return sets_it ? line : kNone;
+  }
+  return kNone;
+}
+
+bool TakesStackAddress(std::string_view line) {
+  const auto [operation, operands] = Parse(line);
+  return (operation == "leaq" && Contains(operands, "(%rsp)")) ||
+         StartsWithOneOf(operands, {"%rsp, ", "x0, sp"});
+}
+
+void RedirectAccess(const Listing& listing, const Use& call, bool is_watched, Patch& patch) {
+  const size_t argument = ArgumentLine(listing, call.line);
+  if (argument != kNone && TakesStackAddress(listing.lines()[argument])) is_watched = false;
+  const std::string callback = CallbackFor(call.symbol, is_watched);
+  if (!callback.empty()) return patch.Rename(call, callback);
+  patch.Set(call.line, "");
+  if (argument != kNone) patch.Set(argument, "");
+}
+
 void RedirectCalls(const Listing& listing, const DeviceCode& code, const std::string& pass, Patch& patch) {
   for (const auto& [name, symbol] : listing.symbols()) {
     const bool is_reached = code.reached.contains(name);
     for (const Use& use : symbol.uses) {
       if (use.symbol.starts_with("__tsan_")) {
-        const std::string callback =
-            CallbackFor(use.symbol, is_reached && IsWatched(listing.FileOf(use.file)));
-        callback.empty() ? patch.Set(use.line, "") : patch.Rename(use, callback);
+        RedirectAccess(listing, use, is_reached && IsWatched(listing.FileOf(use.file)), patch);
       } else if (use.symbol == "__assert_fail") {
         patch.Rename(use, "toprope_assert_fail");
       } else if (code.imported.contains(use.symbol)) {
