@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "toprope/abi/buffers.h"
+#include "toprope/abi/data_format.h"
 #include "toprope/abi/faults.h"
 
 #ifndef K_MAX_SHAPE_DIM
@@ -11,8 +12,6 @@
 #endif
 
 namespace AscendC {
-
-enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, FRACTAL_Z_3D };
 
 struct ShapeInfo {
   ShapeInfo() {}
