@@ -87,10 +87,14 @@ backtrace_state* DebugInfo(Cache& cache) {
   return cache.debug_info;
 }
 
-const void* ModuleOf(const void* address) {
-  Dl_info info{};
-  dladdr(address, &info);
-  return info.dli_fbase;
+// Toprope's own code, or the system's, which has line tables on some machines.
+bool IsLibraryCode(const void* address) {
+  Dl_info own{}, module{};
+  dladdr(reinterpret_cast<const void*>(&IgnoreError), &own);
+  if (dladdr(address, &module) == 0) return false;
+  const std::string name = fs::path(module.dli_fname).filename();
+  return module.dli_fbase == own.dli_fbase || name.starts_with("libc.so") ||
+         name.starts_with("libstdc++.so") || name.starts_with("ld-linux");
 }
 
 int AddFrame(void* frames, uintptr_t, const char* file, int line, const char* function) {
@@ -107,10 +111,9 @@ int AddFrame(void* frames, uintptr_t, const char* file, int line, const char* fu
 std::vector<Location> UserFrames(std::span<const void* const> return_addresses) {
   Cache& cache = GetCache();
   const std::lock_guard lock(cache.mutex);
-  const void* library = ModuleOf(reinterpret_cast<const void*>(&IgnoreError));
   std::vector<Location> frames;
   for (const void* address : return_addresses) {
-    if (ModuleOf(address) == library) continue;
+    if (IsLibraryCode(address)) continue;
     const uintptr_t call = reinterpret_cast<uintptr_t>(address) - 1;
     backtrace_pcinfo(DebugInfo(cache), call, AddFrame, IgnoreError, &frames);
     if (!frames.empty() && frames.back().function == "main") break;

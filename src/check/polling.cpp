@@ -1,5 +1,6 @@
 #include "check/polling.h"
 
+#include <array>
 #include <cctype>
 #include <string>
 
@@ -9,6 +10,7 @@ namespace toprope {
 namespace {
 
 constexpr uint64_t kLargestFlags = 4096;
+constexpr uint64_t kLongestPoll = 1500;  // In characters of code. A longer loop is a kernel's main one.
 
 // A file's code with no comments, literals or white space, except for one blank between two words.
 struct Code {
@@ -79,6 +81,32 @@ std::optional<Interval> OpenLoopAt(std::string_view text, size_t at) {
   return is_open ? std::optional(loop) : std::nullopt;
 }
 
+// The name of the function whose body holds `at`, or nothing.
+std::string_view FunctionAround(std::string_view text, size_t at) {
+  for (int depth = 0; at-- > 0;) {
+    depth += (text[at] == '}') - (text[at] == '{');
+    if (depth >= 0) continue;
+    depth = 0;
+    std::string_view head = text.substr(0, at);
+    if (head.ends_with("const")) head.remove_suffix(5);
+    if (!head.ends_with(')')) continue;
+    for (int open = 0; !head.empty() && (open != 0 || head.back() == ')'); head.remove_suffix(1)) {
+      open += (head.back() == ')') - (head.back() == '(');
+    }
+    const std::string_view name(std::find_if_not(head.rbegin(), head.rend(), IsWord).base(), head.end());
+    constexpr std::array<std::string_view, 5> kStatements = {"if", "constexpr", "for", "while", "switch"};
+    if (std::ranges::find(kStatements, name) == kStatements.end()) return name;
+  }
+  return {};
+}
+
+// Directly, or through a helper with a telling name.
+bool MayCleanCache(std::string text) {
+  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return std::ranges::any_of(std::array{"clean", "dcci", "flush", "invalid", "cache"},
+                             [&](const char* word) { return text.find(word) != std::string::npos; });
+}
+
 }  // namespace
 
 Polling JudgePolling(const GlobalRecord& read) {
@@ -89,17 +117,23 @@ Polling JudgePolling(const GlobalRecord& read) {
   if (!location.known() || location.line > lines.size()) return Polling::kPerhaps;
 
   const Code code = Strip(lines, location.line);
-  const auto mentions = [&](const char* name) { return code.text.find(name) != std::string::npos; };
-  // Without these, the chip would read its own cache for ever.
-  if (read.cached && !mentions("DataCacheCleanAndInvalid") && !mentions("dcci")) return Polling::kNo;
-  Polling verdict = Polling::kNo;
-  for (size_t at = 0; at < code.text.size(); ++at) {
-    const std::optional<Interval> loop = OpenLoopAt(code.text, at);
-    if (!loop) continue;
-    if (loop->Meets(code.line)) return Polling::kYes;
-    verdict = Polling::kPerhaps;
+  const std::string_view text = code.text;
+  // Otherwise the chip would read its own cache for ever.
+  if (read.cached && !MayCleanCache(code.text)) return Polling::kNo;
+  const std::string_view function =
+      FunctionAround(text, code.line.end - (code.line.end != 0 && text[code.line.end - 1] == '}'));
+  const std::string call = std::string(function) + "(";
+  for (size_t at = 0; at < text.size(); ++at) {
+    const std::optional<Interval> loop = OpenLoopAt(text, at);
+    if (!loop || loop->bytes() > kLongestPoll) continue;
+    const bool calls_it = !function.empty() && text.substr(at, loop->bytes()).find(call) != text.npos;
+    if (loop->Meets(code.line) || calls_it) return Polling::kYes;
   }
-  return verdict;
+  // A header's helper that hands the value back may be called from a loop in another file.
+  const bool hands_back =
+      text.substr(code.line.begin, text.find('}', code.line.begin) - code.line.begin).find("return") !=
+      text.npos;
+  return hands_back && text.find("__global__") == text.npos ? Polling::kPerhaps : Polling::kNo;
 }
 
 }  // namespace toprope

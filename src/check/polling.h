@@ -2,7 +2,7 @@
 //
 // A run cannot: a poll that finds its flag set at the first try looks like any other read, and whether it
 // does depends on the host's threads. So the source decides: a small read that reaches the scalar unit is a
-// poll if it stands in a loop that has no count.
+// poll if it stands in a short loop that has no count, or in a function that such a loop calls.
 #pragma once
 
 #include "check/global_record.h"
@@ -11,7 +11,7 @@ namespace toprope {
 
 enum class Polling : uint8_t {
   kNo,
-  kPerhaps,  // Not in such a loop itself, but its file has one that may call it.
+  kPerhaps,  // The source does not tell.
   kYes,
 };
 
