@@ -22,6 +22,6 @@ struct Graph {
 };
 
 // Lets the graph's streams run their tasks again. Needs the lock.
-void EndCapture(const std::shared_ptr<Graph>& graph);
+void EndCapture(Graph& graph);
 
 }  // namespace toprope::runtime

@@ -17,9 +17,10 @@ using namespace std::chrono_literals;
 constexpr auto kForcedGrace = 1s;
 
 template <typename Function, typename Subject, typename State>
-void Notify(Request& r, std::map<std::string, Listener<Function>>& listeners, Subject subject, State state) {
+void Notify(Request& r, const std::map<std::string, Listener<Function>>& listeners, Subject subject,
+            State state) {
   if (listeners.empty()) return;
-  const auto copy = listeners;
+  const std::vector<std::pair<std::string, Listener<Function>>> copy(listeners.begin(), listeners.end());
   const Unlocked unlocked(r.lock);
   for (const auto& [name, listener] : copy) listener.function(subject, state, listener.argument);
 }
@@ -126,7 +127,7 @@ void DestroyStream(Request& r, void* handle, bool force) {
   if (it == r.runtime.streams.end()) return;
   const std::shared_ptr<Stream> stream = it->second;
   Notify(r, TheListeners().stream, handle, ACL_RT_STREAM_STATE_DESTROY_PRE);
-  if (stream->capture && stream->capture->origin == stream.get()) EndCapture(stream->capture);
+  if (stream->capture && stream->capture->origin == stream.get()) EndCapture(*stream->capture);
   if (force || InTask()) {
     stream->Settle(kForcedGrace, r.lock);
     stream->Cancel(stream->submitted(), Clock::now() + kTimeToStop, r.lock);

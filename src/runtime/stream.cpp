@@ -39,7 +39,8 @@ Stream::Stream(std::shared_ptr<Context> context, uint32_t id, Call created)
 
 void Stream::Submit(Task task, Lock& lock) {
   Runtime& runtime = TheRuntime();
-  if (queue_.size() >= kQueueDepth) MakeRoom(lock);
+  if (idle()) depth_ = kQueueDepth;
+  if (queue_.size() >= depth_) MakeRoom(lock);
   if (!has_thread_) {
     std::thread([self = shared_from_this()] { self->Work(); }).detach();
     has_thread_ = true;
@@ -54,11 +55,17 @@ void Stream::Submit(Task task, Lock& lock) {
 }
 
 void Stream::MakeRoom(Lock& lock) {
-  // Never behind a wait or a callback, which may need the host to go on.
-  const auto may_block = [](const Task& task) { return task.type >= Task::Type::kWait; };
-  if (running_ != nullptr && may_block(*running_)) return;
-  const auto stop = std::find_if(queue_.begin(), queue_.begin() + kQueueDepth / 2, may_block);
-  Await(submitted_ - (queue_.end() - stop), std::nullopt, lock);
+  uint64_t finished = finished_;
+  for (auto moved = Clock::now(); queue_.size() > depth_ / 2;) {
+    if (std::exchange(finished, finished_) != finished_) moved = Clock::now();
+    // A stream that stands still may be waiting for this very thread to go on.
+    if (InTask() || !TheRuntime().AnyStreamActive() || Clock::now() - moved > kStallInterval) {
+      depth_ *= 2;
+      return;
+    }
+    const Unlocked unlocked(lock);
+    std::this_thread::sleep_for(kDoze);
+  }
 }
 
 void Stream::Wake() { wake_.notify_one(); }

@@ -89,6 +89,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   VectorClock clock_;
 
   std::deque<Task> queue_;
+  size_t depth_ = 0;
   const Task* running_ = nullptr;
   const std::function<bool()>* blocker_ = nullptr;
   uint64_t submitted_ = 0;

@@ -15,14 +15,13 @@
 
 namespace toprope::test {
 
-// Runs `body(argument)` as a kernel.
-template <typename Argument, void (*body)(Argument)>
+// Runs `body(pointer)` as a kernel.
+template <typename T, void (*body)(T*)>
 const Kernel& KernelFor() {
-  static constexpr KernelParameter kParameter{0, sizeof(Argument), std::is_pointer_v<Argument>};
-  constexpr KernelEntry kEntry = [](const void* packed) { body(*static_cast<const Argument*>(packed)); };
-  static const Kernel kernel{
-      "test_kernel",   Site::Here(), KernelType::kVector, true, true, 2201, kEntry, kEntry, &kParameter, 1,
-      sizeof(Argument)};
+  static constexpr KernelParameter kParameter{0, sizeof(void*), true};
+  constexpr KernelEntry kEntry = [](const void* packed) { body(*static_cast<T* const*>(packed)); };
+  static const Kernel kernel{"test_kernel", Site::Here(), KernelType::kVector, true, true,         2201,
+                             kEntry,        kEntry,       &kParameter,         1,    sizeof(void*)};
   return kernel;
 }
 
@@ -65,12 +64,12 @@ class RuntimeTest : public testing::Test {
 
   aclError Count(aclrtStream on, uint32_t blocks = 1) {
     std::atomic<int>* argument = &count;
-    return LaunchKernel(KernelFor<std::atomic<int>*, AddOne>(), &argument, {blocks, 0, on, Site::Here()});
+    return LaunchKernel(KernelFor<std::atomic<int>, AddOne>(), &argument, {blocks, 0, on, Site::Here()});
   }
 
   static aclError Fault(aclrtStream on, Site site = Site::Here()) {
     int* null = nullptr;
-    return LaunchKernel(KernelFor<int*, Crash>(), &null, {1, 0, on, site});
+    return LaunchKernel(KernelFor<int, Crash>(), &null, {1, 0, on, site});
   }
 
   // Holds the stream until Open.

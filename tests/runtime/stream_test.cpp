@@ -53,6 +53,14 @@ TEST_F(Streams, TakeMoreTasksThanTheirQueueHoldsFromManyThreads) {
   EXPECT_EQ(count, 4 * 1498);
 }
 
+TEST_F(Streams, DoNotHoldUpTheHostThatTheyWaitFor) {
+  Hold(stream);
+  for (int i = 0; i < 5000; ++i) Count(stream);
+  Open();
+  EXPECT_OK(aclrtSynchronizeStream(stream));
+  EXPECT_EQ(count, 5000);
+}
+
 TEST_F(Streams, GoOnAfterAFaultUnlessToldToStop) {
   expected_findings = testing::_;
   Fault(stream);

@@ -42,12 +42,11 @@ void Execute(Request& r, const std::shared_ptr<Graph>& graph, Stream& stream) {
 
 }  // namespace
 
-void runtime::EndCapture(const std::shared_ptr<Graph>& graph) {
-  const std::shared_ptr<Graph> ended = graph;  // `graph` may be a stream's own reference.
-  ended->origin = nullptr;
-  std::erase(TheRuntime().captures, ended.get());
+void runtime::EndCapture(Graph& graph) {
+  graph.origin = nullptr;
+  std::erase(TheRuntime().captures, &graph);
   for (const auto& [handle, stream] : TheRuntime().streams) {
-    if (stream->capture == ended) stream->capture.reset();
+    if (stream->capture.get() == &graph) stream->capture.reset();
   }
 }
 
@@ -85,7 +84,7 @@ aclError aclmdlRICaptureEnd(aclrtStream stream, aclmdlRI* modelRI) {
     if (graph->mode != ACL_MODEL_RI_CAPTURE_MODE_RELAXED && graph->thread != r.thread.id) {
       r.Refuse(ACL_ERROR_RT_STREAM_CAPTURE_WRONG_THREAD, "needs the thread on which the capture began");
     }
-    EndCapture(graph);
+    EndCapture(*graph);
     const VectorClock joined = graph->clocks[origin->id()];
     for (const auto& [id, clock] : graph->clocks) {
       if (joined.Covers(clock.EpochOf(id))) continue;
