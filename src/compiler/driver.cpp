@@ -116,6 +116,11 @@ std::optional<std::string> BuildToRun(Options options) {
     throw Error("`toprope run` writes no files; use `toprope cc` for -c, -o, -shared and the like");
   }
   for (Input& input : options.inputs) {
+    const bool is_library = IsOneOf(ExtensionOf(input.text), {".o", ".a"}) || Contains(input.text, ".so");
+    if (input.language == Language::kNone && !input.text.starts_with('-') && !is_library) {
+      throw Error(
+          fmt::format("'{}' is no source or library; the program's arguments go after --", input.text));
+    }
     if (input.language != Language::kCxx) continue;
     const std::string text = TryReadFile(input.text).value_or("");
     const Words signs = {"<<<", "__global__", "__aicore__", "kernel_operator.h"};

@@ -146,10 +146,11 @@ class Parser {
   }
 
   bool ReadLinker(const std::string& word) {
-    for (const char* flag : {"-L", "-l", "-Xlinker", "-z"}) {
+    // Each flag is joined to its value, so that any word without a dash is a file.
+    for (const auto& [flag, joined] :
+         {std::pair("-L", "-L"), {"-l", "-l"}, {"-Xlinker", "--for-linker="}, {"-z", "-Wl,-z,"}}) {
       if (const auto value = Value(flag)) {
-        options_.inputs.push_back({flag, Language::kNone});
-        options_.inputs.push_back({*value, Language::kNone});
+        options_.inputs.push_back({joined + *value, Language::kNone});
         return true;
       }
     }

@@ -37,7 +37,9 @@ TEST_F(Commands, ExplainMistakes) {
   ExpectRefusal("toprope k.asc", "did you mean `toprope run k.asc`?");
   ExpectRefusal("toprope run", "no source files");
   ExpectRefusal("toprope run missing.asc", "missing.asc: no such file");
-  ExpectRefusal("toprope run k.asc", "a program needs a host main()");
+  ExpectRefusal("toprope run k.asc input.bin", "the program's arguments go after --");
+  ExpectRefusal("iconv -t UTF-16 k.asc > wide.asc; toprope run wide.asc", "save it as UTF-8");
+  ExpectRefusal("toprope run k.asc -lm -Xlinker -O1", "a program needs a host main()");
   ExpectRefusal("toprope run k.asc --soc Ascend1", "'Ascend1' is not a chip");
   ExpectRefusal("bisheng k.asc --npu-arch=dav-3510", "[unsupported]");
   ExpectRefusal("TOPROPE_CXX=nothing ccec -c k.asc", "TOPROPE_CXX is 'nothing'");

@@ -84,7 +84,8 @@ TEST_F(Compiler, PrecompilesNoHeaderPastAMacroThatChangesIt) {
   const std::string rest = "#include \"kernel_operator.h\"\nstatic_assert(!toprope::kPrints);\n";
   Write("sure.asc", "#define ASCENDC_DUMP 0\n" + rest);
   Write("unsure.asc", "#if 1\n#define ASCENDC_DUMP 0\n#endif\n" + rest);
-  Output("bisheng -fsyntax-only sure.asc unsure.asc");
+  Write("indirect.asc", "#define QUIET 1\n#define ASCENDC_DUMP (1 - QUIET)\n" + rest);
+  Output("bisheng -fsyntax-only sure.asc unsure.asc indirect.asc");
 }
 
 TEST_F(Compiler, AcceptsANameThatOnlyThePrecompiledHeadersDeclare) {

@@ -88,6 +88,21 @@ TEST_F(Compiler, RejectsCallsFromTheHostToTheDevice) {
               AllOf(HasSubstr("k.asc:3:"), HasSubstr("host code cannot call an __aicore__ function")));
 }
 
+TEST_F(Compiler, TellsOfVariablesThatOnlyTheHostSets) {
+  EXPECT_THAT(
+      Rejection(R"(int Size();
+const int size = Size();
+int scale = 1;
+void SetScale() { scale = 2; }
+__global__ void K(__gm__ int* p) {
+  p[0] = size;
+  p[1] = scale;
+})"),
+      AllOf(HasSubstr(
+                "k.asc:6: error: device code cannot use 'size', which gets its value when the host starts"),
+            HasSubstr("k.asc:7: warning: the device has its own 'scale'")));
+}
+
 TEST_F(Compiler, LetsTheCpuModeUseTheHost) {
   Write("k.asc",
         "#include <stdio.h>\nint calls;\nvoid Log() { puts(++calls == 8 ? \"shared\" : \"own\"); }\n"

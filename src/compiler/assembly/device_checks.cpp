@@ -81,6 +81,7 @@ class Tracer {
       } else if (use.is_call && origin == Origin::kUser && active_.contains(use.symbol)) {
         Reject(where, "device code cannot be recursive, as '{}' is", use.symbol, "");
       } else {
+        if (target->second.is_writable) code_.variables.emplace(use.symbol, where);
         Visit(use.symbol, target->second, where);
       }
     }

@@ -2,6 +2,7 @@
 // to reject the calls that the chip's compiler would.
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "compiler/assembly/listing.h"
@@ -14,8 +15,9 @@ using Symbols = std::set<std::string, std::less<>>;
 
 struct DeviceCode {
   Symbols reached;
-  Symbols exported;  // With -dc, the device functions that other files may call.
-  Symbols imported;  // With -dc, those that other files must define.
+  std::map<std::string, Location> variables;  // The writable ones, with a line that uses each.
+  Symbols exported;                           // With -dc, the device functions that other files may call.
+  Symbols imported;                           // With -dc, those that other files must define.
 };
 
 DeviceCode TraceDeviceCode(const Listing& listing, const Unit& unit, const Symbols& kernels,

@@ -97,15 +97,6 @@ void RedirectCalls(const Listing& listing, const DeviceCode& code, const std::st
   }
 }
 
-bool IsShared(std::string_view name, const Symbol& symbol, const Seam& seam) {
-  if (symbol.is_function || !symbol.is_global) return false;
-  if (seam.relocatable || (seam.shares_all_variables && !symbol.is_weak)) return !name.starts_with("_ZT");
-  return std::any_of(
-      seam.shared_variables.begin(), seam.shared_variables.end(), [&](const std::string& variable) {
-        return name == variable || name.ends_with(fmt::format("{}{}E", variable.size(), variable));
-      });
-}
-
 // .section NAME,"axG",@progbits,GROUP,comdat becomes .section NAME,"ax",@progbits
 std::string WithoutGroup(std::string_view line) {
   std::string text(line.substr(0, line.rfind(',', line.rfind(",comdat") - 1)));
@@ -132,6 +123,15 @@ void Localise(const Listing& listing, const Seam& seam, Patch& patch) {
 }
 
 }  // namespace
+
+bool IsShared(std::string_view name, const Symbol& symbol, const Seam& seam) {
+  if (symbol.is_function || !symbol.is_global) return false;
+  if (seam.relocatable || (seam.shares_all_variables && !symbol.is_weak)) return !name.starts_with("_ZT");
+  return std::any_of(
+      seam.shared_variables.begin(), seam.shared_variables.end(), [&](const std::string& variable) {
+        return name == variable || name.ends_with(fmt::format("{}{}E", variable.size(), variable));
+      });
+}
 
 // An image is a static variable of its kernel, and so is named _ZZ, the kernel's name less its _Z, and its
 // own.

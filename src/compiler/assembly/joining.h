@@ -28,6 +28,9 @@ struct Seam {
 // Finds the kernels that the host pass has stubs for.
 Seam SeamOf(const Listing& host);
 
+// Whether the passes have one copy of the variable between them.
+bool IsShared(std::string_view name, const Symbol& symbol, const Seam& seam);
+
 // Also keeps the instrumentation of the user's own accesses, drops the rest, and drops static constructors.
 std::string SeparateDeviceCode(const Listing& listing, const DeviceCode& code, const std::string& pass,
                                Seam& seam);

@@ -31,9 +31,12 @@ Origin OriginOf(const std::string& path) {
 Listing::Listing(std::string text) : text_(std::move(text)), lines_(Lines(text_)) {
   std::map<std::string_view, Symbol> declared;
   Symbol* current = nullptr;
+  std::string_view section;
   Use place{};
   for (size_t line = 0; line < lines_.size(); ++line) {
     auto [operation, operands] = Parse(lines_[line]);
+    if (IsOneOf(operation, {".section", ".text", ".data", ".bss"}))
+      section = operation == ".section" ? operands : operation;
     if (operation == ".loc") {
       place.file = TakeNumber(operands);
       place.source_line = TakeNumber(operands);
@@ -50,11 +53,15 @@ Listing::Listing(std::string text) : text_(std::move(text)), lines_(Lines(text_)
       symbol.is_weak |= operation == ".weak";
     } else if (operation == ".set" || operation == ".comm") {
       Symbol& symbol = symbols_[TakeSymbol(operands)];
+      symbol.is_writable = symbol.starts_as_zero = operation == ".comm";
       if (operation == ".set") symbol.uses.push_back({.symbol = TakeSymbol(operands), .line = line});
     } else if (operation.ends_with(':') && !operation.starts_with(".L")) {
       // GCC moves a function's unlikely paths to NAME.cold.
       const std::string_view name = operation.substr(0, operation.size() - 1);
       current = &symbols_[name.substr(0, name.find(".cold"))];
+      current->starts_as_zero = section.starts_with(".bss");
+      current->is_writable =
+          StartsWithOneOf(section, {".bss", ".data"}) && !section.starts_with(".data.rel.ro");
       if (!Contains(name, ".cold")) place.user_line = 0;
     } else if (operation == ".size" || (operation == ".section" && operands.starts_with(".debug"))) {
       current = nullptr;
@@ -70,7 +77,9 @@ Listing::Listing(std::string text) : text_(std::move(text)), lines_(Lines(text_)
   }
   for (auto& [name, symbol] : symbols_) {
     const Symbol& attributes = declared[name];
-    symbol = {attributes.is_function, attributes.is_global, attributes.is_weak, std::move(symbol.uses)};
+    symbol.is_function = attributes.is_function;
+    symbol.is_global = attributes.is_global;
+    symbol.is_weak = attributes.is_weak;
   }
 }
 

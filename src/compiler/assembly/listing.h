@@ -30,6 +30,8 @@ struct Symbol {
   bool is_function = false;
   bool is_global = false;
   bool is_weak = false;
+  bool is_writable = false;
+  bool starts_as_zero = false;
   std::vector<Use> uses;  // Of other symbols, by this one's code or data.
 };
 

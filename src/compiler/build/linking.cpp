@@ -52,13 +52,8 @@ bool Combine(const Strings& objects, const std::string& output) {
 }
 
 bool Archive(const Strings& inputs, const std::string& output) {
-  Strings objects;
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    if (IsOneOf(inputs[i], {"-L", "-l", "-Xlinker", "-z"}))
-      ++i;
-    else if (!inputs[i].starts_with('-'))
-      objects.push_back(inputs[i]);
-  }
+  Strings objects = inputs;
+  std::erase_if(objects, [](const std::string& word) { return word.starts_with('-'); });
   // One member, since kernels that are found only by name must come along with the rest.
   const Entry work = Entry::Begin({});
   const std::string member = work.Path(std::string(StemOf(output)) + ".o");

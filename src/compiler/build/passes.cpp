@@ -8,6 +8,7 @@
 
 #include "compiler/assembly/device_checks.h"
 #include "compiler/assembly/joining.h"
+#include "compiler/assembly/variable_checks.h"
 #include "compiler/build/host_compiler.h"
 #include "compiler/source/kernels.h"
 #include "compiler/source/restrictions.h"
@@ -129,6 +130,7 @@ class Passes {
       const Listing listing(ReadFile(work_.Path(job.name + ".s")));
       const DeviceCode code =
           TraceDeviceCode(listing, *job.unit, seam.kernels, options_, result_.diagnostics);
+      CheckVariables(host, listing, code, seam, result_.diagnostics);
       texts[job.name] = SeparateDeviceCode(listing, code, job.name, seam);
       // Other files' cube passes may call in, and from here the calls must go on to cube code.
       if (options_.relocatable && device_.size() == 1)

@@ -63,6 +63,15 @@ std::set<std::string, std::less<>> MacrosThatKernelHeadersTest() {
   return macros;
 }
 
+// A definition that does cannot be moved ahead of the others.
+bool MayNameMacro(std::string_view replacement) {
+  for (std::string_view word = TakeWord(replacement); !word.empty(); word = TakeWord(replacement)) {
+    const bool is_number = word[0] >= '0' && word[0] <= '9';
+    if (!is_number && !IsOneOf(word, {"true", "false", "__gm__", "uint8_t", "__restrict__"})) return true;
+  }
+  return false;
+}
+
 bool BringsKernelHeader(const std::string& name) {
   const auto includes_it = [&](const std::string& folder) {
     return Contains(TryReadFile(folder + "/" + name).value_or(""), "#include \"kernel_operator.h\"");
@@ -117,8 +126,8 @@ class Surveyor {
     const bool is_standard = AffectsStandardHeaders(macro);
     survey.configures_standard_headers |= is_standard;
     if (survey.surely_includes_kernel_header || (!is_standard && !AffectsKernelHeaders(macro))) return;
-    survey.has_unsure_macro |= !is_sure || survey.includes_kernel_header || directive.name == "undef" ||
-                               options_.Defines(std::string(macro));
+    survey.has_unsure_macro |= !is_sure || MayNameMacro(rest) || survey.includes_kernel_header ||
+                               directive.name == "undef" || options_.Defines(std::string(macro));
     survey.early_macros += "#define " + directive.rest + "\n";
   }
 
@@ -130,6 +139,9 @@ class Surveyor {
 
 Survey SurveyOf(const std::string& source, const Options& options) {
   Surveyor surveyor(options);
+  for (const auto& [name, value] : options.macros) {
+    surveyor.survey.has_unsure_macro |= AffectsKernelHeaders(name) && MayNameMacro(value);
+  }
   for (const std::string& header : options.forced_includes) surveyor.Include("", '"' + header + '"', true);
   surveyor.Read(source, true);
   return std::move(surveyor.survey);

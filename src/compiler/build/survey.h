@@ -21,7 +21,7 @@ struct Survey {
   bool configures_standard_headers = false;
   // The kernel headers test some macros. These are the ones that the source sets before it includes them.
   std::string early_macros;
-  bool has_unsure_macro = false;  // One is set under an #if.
+  bool has_unsure_macro = false;  // One is set under an #if, or in terms of another.
 };
 
 Survey SurveyOf(const std::string& source, const Options& options);
