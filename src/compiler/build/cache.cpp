@@ -65,7 +65,7 @@ std::string LinkOf(const Strings& recipe) {
     }
     return Join(parts, "\n");
   }();
-  return CacheFolder() + "/" + Digest(common + Join(recipe, std::string_view("", 1)));
+  return CacheFolder() + "/" + Digest(common + Join(recipe, std::string(1, '\0')));
 }
 
 struct Stored {

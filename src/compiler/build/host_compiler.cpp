@@ -1,5 +1,7 @@
 #include "compiler/build/host_compiler.h"
 
+#include <fmt/core.h>
+
 #include "compiler/build/toolchain.h"
 #include "compiler/system.h"
 
@@ -129,7 +131,7 @@ Strings HostCompiler::CompileHostOnly(const Options& options, const Input& sourc
   for (const Strings* flags : {&options.host_flags, &options.warning_flags, &options.search_flags}) {
     Append(command, *flags);
   }
-  for (const auto& [name, value] : options.macros) command.push_back("-D" + name + "=" + value);
+  for (const auto& [name, value] : options.macros) command.push_back(fmt::format("-D{}={}", name, value));
   for (const std::string& header : options.forced_includes) Append(command, {"-include", header});
   Append(command,
          {"-isystem", GetToolchain().include, "-isystem", GetToolchain().forwarding, "-c", "-x",

@@ -42,6 +42,7 @@ class Passes {
  private:
   bool RunTogether(const std::vector<Strings>& commands) {
     std::vector<std::future<Completion>> running;
+    running.reserve(commands.size());
     for (const Strings& command : commands)
       running.push_back(std::async(std::launch::async, Execute, command));
     for (auto& future : running) {

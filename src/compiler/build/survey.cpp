@@ -1,5 +1,7 @@
 #include "compiler/build/survey.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <set>
@@ -105,7 +107,7 @@ class Surveyor {
     if (!name.starts_with('/')) folders = options_.include_folders;
     if (operand.starts_with('"') && !name.starts_with('/')) folders.insert(folders.begin(), FolderOf(from));
     for (const std::string& folder : folders) {
-      const std::string path = folder + "/" + name;
+      const std::string path = fmt::format("{}/{}", folder, name);
       if (IsFile(path) && !IsInstalled(RealPath(path))) return Read(path, is_sure);
     }
     if (BringsKernelHeader(name)) {

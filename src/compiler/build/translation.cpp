@@ -19,7 +19,7 @@ Strings RecipeOf(const Input& source, const Options& options) {
       fmt::format("{} {} {} {} {} {} {} {}", static_cast<int>(source.language), options.prefers_chip,
                   options.cube_only, options.relocatable, options.auto_sync, options.reserves_ub,
                   options.launch_header_folder.empty(), options.c_standard)};
-  for (const auto& [name, value] : options.macros) recipe.push_back(name + "=" + value);
+  for (const auto& [name, value] : options.macros) recipe.push_back(fmt::format("{}={}", name, value));
   for (const Strings* flags : {&options.forced_includes, &options.search_flags, &options.warning_flags,
                                &options.code_flags, &options.host_flags}) {
     recipe.emplace_back();
