@@ -70,6 +70,29 @@ extern "C" __global__ __aicore__ void hidden(int n) { printf("hidden %d\n", n); 
   EXPECT_THAT(output, AllOf(HasSubstr("show 7 2\n"), HasSubstr("hidden 8\n"), HasSubstr("hidden 9\n")));
 }
 
+// The library here is a stand-in, which says what type each launch has.
+TEST_F(Compiler, DeducesAKernelsTypeFromWhatItCalls) {
+  Write("k.asc", R"(#include "kernel_operator.h"
+namespace toprope { void Compute(); namespace cube { void Multiply(); namespace client { void Ask(); } } }
+__aicore__ inline __attribute__((noinline)) void Helper() { toprope::cube::Multiply(); }
+__global__ void Vector() { toprope::Compute(); }
+__global__ void Cube() { Helper(); AscendC::PipeBarrier<PIPE_ALL>(); printf("%d", AscendC::GetBlockIdx()); }
+__global__ void Both() { Helper(); toprope::Compute(); }
+__global__ void Client() { toprope::cube::client::Ask(); }
+__global__ __mix__(1, 1) void Declared() { Helper(); }
+int main() { Vector<<<1>>>(); Cube<<<1>>>(); Both<<<1>>>(); Client<<<1>>>(); Declared<<<1>>>(); })");
+  Write("library.cpp", R"(#include <stdio.h>
+#include "toprope/abi/kernel.h"
+namespace toprope {
+void Compute() {} namespace cube { void Multiply() {} namespace client { void Ask() {} } }
+int32_t LaunchKernel(const Kernel& kernel, const void*, const LaunchConfig&) {
+  const char* names[] = {"undeclared", "vector", "cube", "0:1", "1:0", "1:1", "1:2"};
+  return printf("%s ", names[static_cast<int>(kernel.type)]);
+}
+})");
+  EXPECT_EQ(Output("toprope run k.asc library.cpp"), "undeclared 1:0 1:2 1:2 1:1 ");
+}
+
 TEST_F(Compiler, InstrumentsKernelsButNotHostCode) {
   Write("k.asc", "void Host(int* p) { ++*p; }\n__global__ void K(__gm__ int* p) { ++*p; }\n");
   const std::string calls = Output(

@@ -182,6 +182,10 @@ std::string PointStubsAtDeviceCode(const Listing& host, const Seam& seam) {
     const bool has_code = entries != seam.entries.end();
     for (const Use& use : symbol.uses) {
       if (use.symbol == "toprope_host_function") patch.Rename(use, kernel);
+      if (use.symbol == "toprope_deduced_type") {
+        const UnitsUsed used = seam.units.contains(kernel) ? seam.units.at(kernel) : UnitsUsed{};
+        patch.Rename(use, std::to_string(static_cast<int>(TypeFor(used))));
+      }
       // "cube" sorts before "vector". Where there is one pass, both kinds of core run it.
       if (use.symbol == "toprope_cube_function")
         patch.Rename(use, has_code ? entries->second.begin()->second : "0");

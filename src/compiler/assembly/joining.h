@@ -9,6 +9,7 @@
 #include <string>
 
 #include "compiler/assembly/device_checks.h"
+#include "compiler/assembly/kernel_types.h"
 #include "compiler/assembly/listing.h"
 
 namespace toprope::compiler {
@@ -20,6 +21,8 @@ struct Seam {
   bool relocatable = false;
   bool shares_all_variables = false;
   std::set<std::string> shared_variables;  // As the source names them.
+
+  std::map<std::string, UnitsUsed> units;  // By kernel, on chips whose cores are of two kinds.
 
   // For each kernel, its hidden name in each pass that has it. Filled in by SeparateDeviceCode.
   std::map<std::string, std::map<std::string, std::string>, std::less<>> entries;

@@ -118,6 +118,15 @@ class Passes {
     return RunTogether(commands);
   }
 
+  // Code that asks which core it is on has something for a vector core to do, if only to copy.
+  static void NoteUnits(const Listing& listing, const Job& job, Seam& seam) {
+    const bool asks = job.cores != Cores::kAny || AsksWhichCore(*job.unit);
+    for (const std::string& kernel : seam.kernels) {
+      seam.units[kernel].vector |= asks;
+      NoteUnitsUsed(listing, kernel, seam.units[kernel]);
+    }
+  }
+
   bool JoinPasses() {
     const Listing host(ReadFile(work_.Path("host.s")));
     Seam seam = SeamOf(host);
@@ -132,6 +141,7 @@ class Passes {
       const DeviceCode code =
           TraceDeviceCode(listing, *job.unit, seam.kernels, options_, result_.diagnostics);
       CheckVariables(host, listing, code, seam, result_.diagnostics);
+      if (job.cores != Cores::kCoupled) NoteUnits(listing, job, seam);
       texts[job.name] = SeparateDeviceCode(listing, code, job.name, seam);
       // Other files' cube passes may call in, and from here the calls must go on to cube code.
       if (options_.relocatable && device_.size() == 1)

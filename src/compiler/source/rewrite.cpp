@@ -111,6 +111,8 @@ std::string RewriteForDevice(const Unit& unit, Cores cores, const Options& optio
   return edits.Apply();
 }
 
+bool AsksWhichCore(const Unit& unit) { return ContainsWord(unit.tokens.text(), "__toprope_core"); }
+
 bool NeedsConstantCoreType(const Unit& unit) {
   const Tokens& tokens = unit.tokens;
   for (size_t i = 0; i < tokens.size(); ++i) {

@@ -25,4 +25,7 @@ std::string RewriteForDevice(const Unit& unit, Cores cores, const Options& optio
 // Whether the unit names g_coreType, whose value must be a constant.
 bool NeedsConstantCoreType(const Unit& unit);
 
+// Whether it uses ASCEND_IS_AIV or the like.
+bool AsksWhichCore(const Unit& unit);
+
 }  // namespace toprope::compiler

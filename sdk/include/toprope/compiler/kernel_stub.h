@@ -8,10 +8,12 @@
 
 #include "toprope/compiler/launch.h"
 
-// Placeholders. In each kernel's image, the compiler replaces them with that kernel's three functions.
+// Placeholders. In each kernel's image, the compiler replaces them with that kernel's three functions, and
+// with the number of the KernelType that its instructions call for.
 extern "C" void toprope_host_function();
 extern "C" void toprope_vector_function();
 extern "C" void toprope_cube_function();
+extern "C" void toprope_deduced_type();
 
 namespace toprope {
 
@@ -26,6 +28,7 @@ struct KernelImage {
   Function host;
   Function vector;  // Null if the device pass left the kernel out.
   Function cube;
+  Function deduced_type;
 };
 
 template <typename... Parameters>
@@ -83,10 +86,18 @@ constexpr KernelImage Describe(Signature<Parameters...>, const char* name, Site 
            Self::kLayout.bytes},
           toprope_host_function,
           toprope_vector_function,
-          toprope_cube_function};
+          toprope_cube_function,
+          toprope_deduced_type};
 }
 
-inline bool Register(const KernelImage& image) {
+inline void SettleType(KernelImage& image) {
+  const auto deduced = static_cast<KernelType>(reinterpret_cast<uintptr_t>(image.deduced_type));
+  if (image.kernel.type == KernelType::kUndeclared && deduced != KernelType::kUndeclared)
+    image.kernel.type = deduced;
+}
+
+inline bool Register(KernelImage& image) {
+  SettleType(image);
   if (image.vector != nullptr) RegisterKernel(image.kernel, reinterpret_cast<const void*>(image.host));
   return true;
 }
@@ -99,7 +110,8 @@ struct Registration {
 
 template <KernelImage* image, typename... Parameters>
 void Launch(Parameters... arguments) {
-  static_cast<void>(&Registration<image>::kDone);
+  // A static constructor may launch the kernel before it is registered.
+  if (!Registration<image>::kDone) SettleType(*image);
   if (pending_launch == nullptr || image->vector == nullptr) RefuseLaunch(image->kernel);
   char packed[Signature<Parameters...>::kLayout.bytes + 1] = {};
   [[maybe_unused]] const KernelParameter* next = Signature<Parameters...>::kLayout.parameters;
