@@ -1,12 +1,15 @@
 // The Ascend C kernel API.
 #pragma once
 
+#include "toprope/kernel/arithmetic.h"
+#include "toprope/kernel/cast.h"
+#include "toprope/kernel/compare.h"
+#include "toprope/kernel/control.h"
 #include "toprope/kernel/cross_core.h"
 #include "toprope/kernel/custom_pool.h"
 #include "toprope/kernel/data_copy.h"
 #include "toprope/kernel/dump.h"
 #include "toprope/kernel/highlevel/all.h"
-#include "toprope/kernel/mask.h"
 #include "toprope/kernel/list_tensor.h"
 #include "toprope/kernel/pipe.h"
 #include "toprope/kernel/profiling.h"

@@ -16,17 +16,19 @@ class TypeSet {
   constexpr TypeSet(std::initializer_list<DataType> types) {
     for (const DataType type : types) bits_ |= 1U << static_cast<int>(type);
   }
+  // Bit DataType stands for each type.
+  static constexpr TypeSet OfBits(uint32_t bits) {
+    TypeSet types;
+    types.bits_ = bits;
+    return types;
+  }
   // For an API that takes any type, or none.
   static constexpr TypeSet Any() { return ~TypeSet(); }
 
   constexpr bool contains(DataType type) const { return (bits_ >> static_cast<int>(type) & 1) != 0; }
   constexpr bool empty() const { return bits_ == 0; }
   constexpr bool operator==(const TypeSet&) const = default;
-  constexpr TypeSet operator~() const {
-    TypeSet others;
-    others.bits_ = ~bits_;
-    return others;
-  }
+  constexpr TypeSet operator~() const { return OfBits(~bits_); }
 
  private:
   uint32_t bits_ = 0;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "isa/instruction.h"
+#include "toprope/abi/elementwise.h"
 #include "toprope/abi/registers.h"
 
 namespace toprope {
@@ -27,9 +28,16 @@ struct AtomicRegister {
 };
 
 struct Registers {
+  bool Control(int bit) const { return (control >> bit & 1) != 0; }
+  // Results of half and bfloat16_t then hold no infinity or NaN.
+  bool saturates_floats() const { return !Control(kFloatOverflowBit); }
+
   MaskRegister mask;
   AtomicRegister atomic;
   std::optional<uint64_t> padding;  // SetPadValue
+  std::optional<uint64_t> scale;    // SetDeqScale
+  uint64_t control = uint64_t{1} << kFloatOverflowBit;
+  uint64_t compare[2] = {};
   uint8_t* system_workspace = nullptr;
   std::vector<Watchpoint> watchpoints;  // Empty until the first is set.
 };

@@ -2,42 +2,29 @@
 
 #include <cstring>
 
-#include "toprope/abi/float16.h"
+#include "machine/vector/plan.h"
 
 namespace toprope {
-namespace {
-
-template <typename T>
-void CombineAs(std::byte* to, const std::byte* from, uint64_t bytes, AtomicOp op) {
-  for (uint64_t offset = 0; offset + sizeof(T) <= bytes; offset += sizeof(T)) {
-    T old;
-    T value;
-    std::memcpy(&old, to + offset, sizeof(T));
-    std::memcpy(&value, from + offset, sizeof(T));
-    if (op == AtomicOp::kAdd) {
-      if constexpr (std::is_integral_v<T>) {
-        value = static_cast<T>(int64_t{old} + value);
-      } else {
-        value = old + value;
-      }
-    } else if (old != old || (op == AtomicOp::kMax ? old > value : old < value)) {
-      value = old;
-    }
-    std::memcpy(to + offset, &value, sizeof(T));
-  }
-}
-
-}  // namespace
 
 void CombineInto(std::byte* to, const std::byte* from, uint64_t bytes, AtomicOp op, DataType type) {
-  switch (type) {
-    case DataType::kInt8: return CombineAs<int8_t>(to, from, bytes, op);
-    case DataType::kInt16: return CombineAs<int16_t>(to, from, bytes, op);
-    case DataType::kInt32: return CombineAs<int32_t>(to, from, bytes, op);
-    case DataType::kHalf: return CombineAs<Half>(to, from, bytes, op);
-    case DataType::kBfloat16: return CombineAs<Bfloat16>(to, from, bytes, op);
-    default: return CombineAs<float>(to, from, bytes, op);
-  }
+  const Plan& plan = kPlans.Find({op == AtomicOp::kAdd   ? VectorOp::kAdd
+                                  : op == AtomicOp::kMax ? VectorOp::kMax
+                                                         : VectorOp::kMin,
+                                  type});
+  const uint32_t element = plan.dst_bits / 8;
+  const auto count = static_cast<uint32_t>(bytes / element);
+  const uint32_t rest = count % plan.step();
+  if (count != rest) plan.Run({.dst = to, .src = {to, from}, .lanes = count - rest});
+  if (rest == 0) return;
+  constexpr size_t kVectorBytes = 64;
+  // Unlike UB, an allocation has no slack for a kernel to read.
+  const uint64_t done = uint64_t{count - rest} * element;
+  std::byte old[kVectorBytes] = {};
+  std::byte value[kVectorBytes] = {};
+  std::memcpy(old, to + done, rest * element);
+  std::memcpy(value, from + done, rest * element);
+  plan.Run({.dst = old, .src = {old, value}, .lanes = rest});
+  std::memcpy(to + done, old, rest * element);
 }
 
 }  // namespace toprope

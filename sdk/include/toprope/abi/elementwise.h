@@ -70,11 +70,11 @@ enum class Rounding : uint8_t { kNone, kRint, kFloor, kCeil, kRound, kTrunc, kOd
 enum class Comparison : uint8_t { kLt, kGt, kEq, kLe, kGe, kNe };
 enum class Selection : uint8_t { kSameBitsEachRepeat, kTensorOrScalar, kTensorOrTensor };
 
-struct alignas(4) Operation {
-  constexpr Operation(VectorOp op, DataType type) : Operation(op, type, type) {}
-  constexpr Operation(VectorOp op, DataType dst, DataType src, Rounding rounding = Rounding::kNone)
+struct alignas(4) VectorOperation {
+  constexpr VectorOperation(VectorOp op, DataType type) : VectorOperation(op, type, type) {}
+  constexpr VectorOperation(VectorOp op, DataType dst, DataType src, Rounding rounding = Rounding::kNone)
       : op(op), dst(dst), src(src), mode(static_cast<uint8_t>(rounding)) {}
-  constexpr Operation(VectorOp op, DataType src, Comparison comparison)
+  constexpr VectorOperation(VectorOp op, DataType src, Comparison comparison)
       : op(op), dst(DataType::kUint8), src(src), mode(static_cast<uint8_t>(comparison)) {}
 
   VectorOp op;
@@ -92,8 +92,8 @@ struct Operands {
 
 // Each checks the types against the chip, and does nothing on a cube core. The first is a quicker way to say
 // Mask::Count(count).
-void Compute(Operation operation, const Operands& operands, int64_t count, const Call& call);
-void Compute(Operation operation, const Operands& operands, const Repeats& repeats, const Call& call);
+void Compute(VectorOperation operation, const Operands& operands, int64_t count, const Call& call);
+void Compute(VectorOperation operation, const Operands& operands, const Repeats& repeats, const Call& call);
 
 // Takes src0 where the lane's bit of `bits` is set, and elsewhere src1 or the scalar. With `from_register`
 // the compare register supplies what the mode needs: the bits, the scalar, or the address of the bits.
@@ -101,7 +101,7 @@ void SelectLanes(Selection selection, DataType type, const Operands& operands, c
                  bool from_register, const Repeats& repeats, const Call& call);
 
 // The 128-bit compare register. A comparison into it covers one repeat and has no dst.
-void CompareIntoRegister(Operation operation, const Operands& operands, const Repeats& repeats,
+void CompareIntoRegister(VectorOperation operation, const Operands& operands, const Repeats& repeats,
                          const Call& call);
 void LoadCompareRegister(const View& src, const Call& call);
 void StoreCompareRegister(const View& dst, const Call& call);

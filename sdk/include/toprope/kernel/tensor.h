@@ -3,6 +3,7 @@
 
 #include "toprope/abi/buffers.h"
 #include "toprope/abi/debug.h"
+#include "toprope/abi/elementwise.h"
 #include "toprope/abi/scalar_access.h"
 #include "toprope/abi/view.h"
 #include "toprope/kernel/constants.h"
@@ -68,6 +69,10 @@ class TensorBase {
   View view_;
 };
 
+// What an operator between two local tensors gives. Assigning it to a third issues the instruction.
+template <typename T, VectorOp kOp, Comparison kComparison = Comparison::kEq>
+struct TensorExpression;
+
 template <typename Tensor>
 Tensor TensorOf(const View& view) {
   Tensor tensor;
@@ -121,6 +126,29 @@ class LocalTensor : public toprope::TensorBase<PrimT<T>> {
       rest.view_.bytes = view_.bytes + view_.address - rest.view_.address;
     rest.view_.origin = offset.site;
     return rest;
+  }
+
+#define TOPROPE_OPERATOR(symbol, ...)                                           \
+  toprope::TensorExpression<T, toprope::VectorOp::__VA_ARGS__> operator symbol( \
+      toprope::Located<LocalTensor> other) const {                              \
+    return {view_, other.value.view_, {"operator" #symbol, other.site}};        \
+  }
+  TOPROPE_OPERATOR(+, kAdd)
+  TOPROPE_OPERATOR(-, kSub)
+  TOPROPE_OPERATOR(*, kMul)
+  TOPROPE_OPERATOR(/, kDiv)
+  TOPROPE_OPERATOR(&, kAnd)
+  TOPROPE_OPERATOR(|, kOr)
+  TOPROPE_OPERATOR(<, kCompare, toprope::Comparison::kLt)
+  TOPROPE_OPERATOR(>, kCompare, toprope::Comparison::kGt)
+  TOPROPE_OPERATOR(<=, kCompare, toprope::Comparison::kLe)
+  TOPROPE_OPERATOR(>=, kCompare, toprope::Comparison::kGe)
+  TOPROPE_OPERATOR(==, kCompare, toprope::Comparison::kEq)
+  TOPROPE_OPERATOR(!=, kCompare, toprope::Comparison::kNe)
+#undef TOPROPE_OPERATOR
+  template <typename Source, toprope::VectorOp kOp, toprope::Comparison kComparison>
+  void operator=(const toprope::TensorExpression<Source, kOp, kComparison>& expression) {
+    expression.AssignTo(*this);
   }
 
   template <typename Other>

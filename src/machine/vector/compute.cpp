@@ -1,0 +1,121 @@
+#include <fmt/core.h>
+
+#include "machine/vector/job.h"
+#include "machine/vector/scale.h"
+#include "machine/vector/support.h"
+
+namespace toprope {
+namespace {
+
+// A comparison into UB takes no mask, and only whole repeats.
+void KeepWholeRepeats(Core& core, Sweep& sweep, const Mask& mask, const Call& call) {
+  if (sweep.tail != 0 && mask.form == Mask::Form::kCount) {
+    core.Note(
+        {.kind = Kind::kBadParameter,
+         .site = call.site,
+         .message = fmt::format("{} is asked for {} elements but compares {}: it works on whole repeats",
+                                call.api, sweep.total_lanes(), sweep.total_lanes() - sweep.tail),
+         .help = fmt::format("round the count up to a multiple of {}", sweep.lanes)});
+    sweep.tail = 0;
+  }
+  sweep = Sweep::OfCount(uint64_t{sweep.total_repeats()} * sweep.lanes, sweep.lanes);
+}
+
+void RequireWholeBytes(Core& core, const Sweep& sweep, const Call& call) {
+  const auto splits_a_pair = [](uint64_t lanes) { return ((lanes ^ lanes >> 1) & 0x5555555555555555) != 0; };
+  if (sweep.tail % 2 != 0 || splits_a_pair(sweep.active.low) || splits_a_pair(sweep.active.high))
+    core.BadParameter(call, "takes only one of the two int4b_t in a byte", "use an even count or mask");
+}
+
+void RequireShiftDistance(Core& core, DataType type, uint64_t bits, const Call& call) {
+  int64_t distance = static_cast<int64_t>(bits & LaneSet::Leading(BitsOf(type)).low);
+  if (type == DataType::kInt16) distance = static_cast<int16_t>(bits);
+  if (type == DataType::kInt32) distance = static_cast<int32_t>(bits);
+  core.RequireRange(distance, 0, BitsOf(type), "scalarValue", call);
+}
+
+void PrepareUnusual(Core& core, Job& job, const Mask& mask, const Call& call) {
+  const VectorOperation operation = job.plan.operation();
+  if (IsComparison(operation.op)) KeepWholeRepeats(core, job.sweep, mask, call);
+  if (operation.dst == DataType::kInt4 || operation.src == DataType::kInt4)
+    RequireWholeBytes(core, job.sweep, call);
+  if (IsShift(operation.op)) RequireShiftDistance(core, operation.src, job.scalar, call);
+  if (UsesHalfScale(operation) && !job.sweep.empty()) job.scalar = RequireScale(core, call);
+  if (operation.op == VectorOp::kAddDeqRelu)
+    job.reserved_bytes = std::min<uint64_t>(job.sweep.total_lanes() * sizeof(int32_t), kReservedBytes);
+}
+
+// The commonest call has a path of its own, since small tiles leave only nanoseconds for it. It declines
+// operands that need a closer look.
+template <size_t kSources>
+bool TryUnbroken(Core& core, const Plan& plan, const Operands& operands, uint32_t count, const Call& call) {
+  const View& dst = *operands.dst;
+  const View* const sources[] = {operands.src0, operands.src1};
+  const uint64_t dst_bytes = uint64_t{count} * (plan.dst_bits / 8);
+  const uint64_t src_bytes = uint64_t{count} * (plan.src_bits / 8);
+  if (dst.space != Space::kUb) return false;
+  for (size_t index = 0; index != kSources; ++index) {
+    const View& src = *sources[index];
+    const bool apart = src.address + src_bytes <= dst.address || dst.address + dst_bytes <= src.address;
+    if (src.space != Space::kUb || !(apart || (src.address == dst.address && dst_bytes <= src_bytes)))
+      return false;
+  }
+
+  auto accesses = [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
+    return std::array<Access, kSources + 1>{
+        Access{&dst, plan.reads_dst ? Mode::kUpdate : Mode::kWrite, Layout::Contiguous(dst_bytes)},
+        Access{sources[kIndex], Mode::kRead, Layout::Contiguous(src_bytes)}...};
+  }
+  (std::make_index_sequence<kSources>());
+  const auto trace = [&plan, &accesses, count](Dataflow& flow) {
+    for (const Access& access : accesses) {
+      if (access.reads())
+        flow.Derive(At(*accesses[0].view), plan.dst_bits / 8, At(*access.view), access.layout.bytes / count,
+                    count);
+    }
+  };
+  const auto repeats =
+      static_cast<uint32_t>((std::max(dst_bytes, src_bytes) + kRepeatBytes - 1) / kRepeatBytes);
+  core.Issue({call, Pipe::kV, plan.opcode, plan.widest, repeats, accesses, trace});
+
+  simd::Work work{.dst = accesses[0].data,
+                  .src = {nullptr, nullptr, accesses[0].data},
+                  .scalar = operands.scalar,
+                  .lanes = count,
+                  .overflow = OverflowOf(core.registers)};
+  for (size_t index = 0; index != kSources; ++index) work.src[index] = accesses[index + 1].data;
+  ExecuteUnbroken(plan, work, plan.dst_bits);
+  return true;
+}
+
+bool TryUnbroken(Core& core, const Plan& plan, const Operands& operands, uint32_t count, const Call& call) {
+  if (plan.sources == 2) return TryUnbroken<2>(core, plan, operands, count, call);
+  if (plan.sources == 1) return TryUnbroken<1>(core, plan, operands, count, call);
+  return TryUnbroken<0>(core, plan, operands, count, call);
+}
+
+}  // namespace
+
+void Compute(VectorOperation operation, const Operands& operands, int64_t count, const Call& call) {
+  Core& core = CurrentCore(call);
+  const Plan& plan = kPlans.Find(operation);
+  if (plan.plain && plan.oldest_chip <= core.arch().number && core.Has(Pipe::kV) && count > 0 &&
+      count <= INT32_MAX) [[likely]] {
+    core.registers.mask = {};
+    if (TryUnbroken(core, plan, operands, count, call)) [[likely]]
+      return;
+  }
+  Compute(operation, operands, {Mask::Count(count)}, call);
+}
+
+void Compute(VectorOperation operation, const Operands& operands, const Repeats& repeats, const Call& call) {
+  Core& core = CurrentCore(call);
+  if (!core.Has(Pipe::kV)) return;
+  const Plan& plan = RequirePlan(core, operation, call);
+  Job job(plan, SweepOf(core, repeats.mask, repeats.times, LanesPerRepeat(plan.widest), call), operands,
+          repeats);
+  if (!plan.plain) PrepareUnusual(core, job, repeats.mask, call);
+  IssueJob(core, job, call);
+}
+
+}  // namespace toprope
