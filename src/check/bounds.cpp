@@ -17,6 +17,16 @@ void AddOrigin(Finding& finding, const View& view, Site already_named = Site()) 
 
 }  // namespace
 
+bool Bounds::Explain(const Call& call, const Access& access, std::span<const Buffer> buffers) {
+  const View& view = *access.view;
+  if (view.space == Space::kGm) return ExplainGlobal(call, access, HullOf(access));
+  const Buffer* buffer = view.buffer != 0 ? &buffers[view.buffer] : nullptr;
+  if (buffer != nullptr && !IsUsable(buffer->state)) ExplainState(call, access, *buffer);
+  // A released buffer's record may describe another by now.
+  if (buffer != nullptr && buffer->state == Buffer::State::kReleased) return true;
+  return ExplainLocal(call, access, HullOf(access), buffer);
+}
+
 bool Bounds::ExplainGlobal(const Call& call, const Access& access, Interval hull) {
   const Allocation& allocation = *access.allocation;
   const uint64_t end = allocation.address + allocation.bytes;
@@ -47,7 +57,7 @@ bool Bounds::ExplainLocal(const Call& call, const Access& access, Interval hull,
   }
   const uint64_t end = buffer->address + buffer->bytes;
   if (hull.begin >= buffer->address && hull.end <= end) {
-    ExplainPastTensor(call, access, hull, Severity::kWarning);
+    if (hull.bytes() > access.view->bytes) ExplainPastTensor(call, access, hull, Severity::kWarning);
     return true;
   }
   reporter_.Once(Kind::kOutOfBounds, Severity::kError, call.site, buffer->site, [&](Finding& finding) {

@@ -10,22 +10,20 @@ class Bounds {
  public:
   explicit Bounds(Reporter& reporter) : reporter_(reporter) {}
 
-  // Both return false after an overrun that is an error.
-  bool CheckGlobal(const Call& call, const Access& access, Interval hull) {
-    const Allocation& allocation = *access.allocation;
-    return (hull.bytes() <= access.view->bytes && hull.end <= allocation.address + allocation.bytes) ||
-           ExplainGlobal(call, access, hull);
+  // Whether there is nothing to explain.
+  static bool Holds(const View& view, Interval hull, const Allocation& allocation) {
+    return hull.bytes() <= view.bytes && hull.end <= allocation.address + allocation.bytes;
+  }
+  [[gnu::always_inline]] static bool Holds(const View& view, Interval hull, std::span<const Buffer> buffers) {
+    if (hull.bytes() > view.bytes) return false;
+    if (view.buffer == 0) return true;
+    const Buffer& buffer = buffers[view.buffer];
+    return IsUsable(buffer.state) && hull.begin >= buffer.address &&
+           hull.end <= buffer.address + buffer.bytes;
   }
 
-  bool CheckLocal(const Call& call, const Access& access, Interval hull, std::span<const Buffer> buffers) {
-    const View& view = *access.view;
-    if (view.buffer == 0) return hull.bytes() <= view.bytes || ExplainLocal(call, access, hull, nullptr);
-    const Buffer& buffer = buffers[view.buffer];
-    if (!IsUsable(buffer.state)) ExplainState(call, access, buffer);
-    return (hull.bytes() <= view.bytes && hull.begin >= buffer.address &&
-            hull.end <= buffer.address + buffer.bytes) ||
-           ExplainLocal(call, access, hull, &buffer);
-  }
+  // Reports what is wrong with an access that does not hold. Returns false after an overrun that is an error.
+  bool Explain(const Call& call, const Access& access, std::span<const Buffer> buffers);
 
  private:
   static bool IsUsable(Buffer::State state) {

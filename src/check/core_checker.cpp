@@ -26,7 +26,10 @@ class CoreChecker final : public CoreObserver {
   }
 
   void OnInstruction(const Instruction& instruction) override;
-  void OnScalarAccess(const ScalarAccess& scalar) override;
+  void OnScalarAccess(const ScalarAccess& scalar) override {
+    if (scalar.bytes == 0) return;
+    scalar.view->space == Space::kGm ? OnScalarAccessToGm(scalar) : OnScalarAccessOnChip(scalar);
+  }
   void OnSetFlag(Event event, Site) override { order_.SetFlag(event); }
   void OnWaitFlag(Event event, Site) override { order_.WaitFlag(event); }
   void OnBarrier(Pipe pipe, Site site) override { races_.OnBarrier(pipe, site); }
@@ -67,6 +70,9 @@ class CoreChecker final : public CoreObserver {
   GlobalLog& Log() { return log_ != nullptr ? *log_ : *(log_ = &launch_->OpenLog(core_->id())); }
   void ScreenUncached(const Instruction& instruction, const Access& access, Interval hull,
                       Screening& screening);
+  void OnScalarAccessOnChip(const ScalarAccess& scalar);
+  void OnScalarAccessToGm(const ScalarAccess& scalar);
+  bool ExamineScalar(const ScalarAccess& scalar, bool holds, bool may_race, bool undefined);
 
   LaunchContext* launch_ = nullptr;
   ObservedCore* core_ = nullptr;
@@ -79,35 +85,58 @@ class CoreChecker final : public CoreObserver {
   PipeRaces races_{order_, reporter_};
 };
 
-Interval HullOf(const Access& access) {
-  return {access.view->address, access.view->address + access.layout.Extent()};
-}
+// Its checks have slow paths that take an instruction.
+class ScalarInstruction {
+ public:
+  explicit ScalarInstruction(const ScalarAccess& scalar)
+      : access_{.view = scalar.view,
+                .mode = ModeOf(scalar),
+                .layout = Layout::Contiguous(scalar.bytes),
+                .allocation = scalar.allocation},
+        instruction_{.call = CopyOf(scalar.call),
+                     .pipe = Pipe::kS,
+                     .opcode = Opcode::kArithmetic,
+                     .accesses = {&access_, 1}} {}
+  ScalarInstruction(const ScalarInstruction&) = delete;
 
-inline void CoreChecker::ScreenUncached(const Instruction& instruction, const Access& access, Interval hull,
-                                        Screening& screening) {
+  static Mode ModeOf(const ScalarAccess& scalar) { return scalar.is_store ? Mode::kWrite : Mode::kRead; }
+  const Access& access() const { return access_; }
+  const Instruction& instruction() const { return instruction_; }
+
+ private:
+  Access access_;
+  Instruction instruction_;
+};
+
+[[gnu::always_inline]] inline void CoreChecker::ScreenUncached(const Instruction& instruction,
+                                                               const Access& access, Interval hull,
+                                                               Screening& screening) {
   const Call& call = instruction.call;
-  screening.in_bounds &= bounds_.CheckGlobal(call, access, hull);
+  const Allocation& allocation = *access.allocation;
+  if (!Bounds::Holds(*access.view, hull, allocation))
+    screening.in_bounds &= bounds_.Explain(call, access, {});
   const Mode mode = access.mode == Mode::kRead || access.mode == Mode::kAtomic ? access.mode : Mode::kWrite;
   GlobalLog& log = Log();
-  GlobalLog::Stream& stream = log.StreamOf(call.site, *access.allocation, mode, instruction.pipe, false);
+  GlobalLog::Stream& stream = log.StreamOf(call.site, allocation, mode, instruction.pipe, false);
   GlobalLog::Usage& usage = *stream.usage;
 
-  // A dirty line is the finding; the missing flag that goes with it would only distract.
-  const bool coherent = !usage.cached.Meets(hull) || cache_.CheckUncached(usage, call, access);
-  screening.may_race |= coherent && (usage.dma_written.Meets(hull) || usage.cached.Meets(hull) ||
-                                     (access.writes() && usage.dma_read.Meets(hull)));
+  if (usage.cached.Meets(hull)) {
+    // A dirty line is the finding; the missing flag that goes with it would only distract.
+    screening.may_race |= cache_.CheckUncached(usage, call, access);
+  } else {
+    screening.may_race |= usage.MayMeetCopy(hull, access.writes());
+  }
   (access.writes() ? usage.dma_written : usage.dma_read).Include(hull);
-
-  const uint64_t base = access.allocation->address;
-  screening.changes_definedness |=
-      usage.shadow != nullptr && usage.shadow->MayBeUndefined({hull.begin - base, hull.end - base});
+  screening.changes_definedness |= usage.MayBeUndefined(hull);
 
   const std::optional<PlainCopy> copy =
       mode == Mode::kWrite ? PlainCopy::Of(instruction, access) : std::nullopt;
-  if (!log.Append(stream, call.api, {hull.begin, copy ? copy->to : access.layout}, order_.now())) return;
   if (copy) {
-    stream.checksum.Add(copy->from, copy->to.bytes, copy->to.count, copy->from_stride);
+    const Layout pieces{.bytes = copy->bytes, .count = copy->count, .stride = copy->to_stride};
+    if (log.Append(stream, call.api, hull.begin, pieces, order_.now()) == nullptr) return;
+    stream.checksum.Add(copy->from, copy->bytes, copy->count, copy->from_stride);
   } else {
+    log.Append(stream, call.api, hull.begin, access.layout, order_.now());
     stream.has_checksum = false;
   }
 }
@@ -115,75 +144,86 @@ inline void CoreChecker::ScreenUncached(const Instruction& instruction, const Ac
 void CoreChecker::OnInstruction(const Instruction& instruction) {
   const Pipe pipe = instruction.pipe;
   if (pipe == Pipe::kV) {
-    races_.StartVectorInstruction(
-        std::ranges::any_of(instruction.accesses, [](auto& a) { return a.view->raw; }));
+    bool raw = false;
+    for (const Access& access : instruction.accesses) raw |= access.view->raw;
+    races_.StartVectorInstruction(raw);
   }
   const std::span<const Buffer> buffers = core_->buffers();
   Screening screening;
   for (const Access& access : instruction.accesses) {
-    if (access.layout.empty()) continue;
     const Interval hull = HullOf(access);
+    if (hull.bytes() == 0) continue;
+    const View& view = *access.view;
     screening.changes_definedness |= access.mode == Mode::kClobber;
-    if (access.view->space == Space::kGm) {
+    if (view.space == Space::kGm) {
       ScreenUncached(instruction, access, hull, screening);
       continue;
     }
-    screening.in_bounds &= bounds_.CheckLocal(instruction.call, access, hull, buffers);
-    screening.may_race |= races_.Suspects(access.view->space, hull, access.writes(), pipe);
-    screening.changes_definedness |= definedness_.MayBeUndefined(access, hull);
+    if (!Bounds::Holds(view, hull, buffers))
+      screening.in_bounds &= bounds_.Explain(instruction.call, access, buffers);
+    screening.may_race |= races_.Suspects(view.space, hull, access.writes(), pipe);
+    screening.changes_definedness |= definedness_.LocalOf(view.space).MayBeUndefined(hull);
   }
 
   // The races and the garbage that come of an overrun would only bury it.
-  if (screening.may_race && screening.in_bounds) races_.Examine(instruction);
   if (screening.changes_definedness) definedness_.Follow(instruction, screening.in_bounds);
   if (!screening.in_bounds) return;
+  if (screening.may_race) races_.Examine(instruction);
   for (const Access& access : instruction.accesses) {
-    if (!access.layout.empty())
-      races_.Record(instruction.call, access, HullOf(access), pipe, screening.may_race);
+    const Interval hull = HullOf(access);
+    if (hull.bytes() == 0) continue;
+    races_.Record(instruction.call, History::Use::Of(*access.view, access.mode), hull,
+                  access.layout.contiguous() ? nullptr : &access.layout, pipe, screening.may_race);
   }
 }
 
-void CoreChecker::OnScalarAccess(const ScalarAccess& scalar) {
-  if (scalar.bytes == 0) return;
-  Access access{.view = scalar.view,
-                .mode = scalar.is_store ? Mode::kWrite : Mode::kRead,
-                .layout = Layout::Contiguous(scalar.bytes),
-                .allocation = scalar.allocation};
-  const auto as_instruction = [&] {
-    return Instruction{
-        .call = scalar.call, .pipe = Pipe::kS, .opcode = Opcode::kArithmetic, .accesses = {&access, 1}};
-  };
-  const Interval hull = HullOf(access);
-  const Space space = scalar.view->space;
-  Screening screening;
-  if (space != Space::kGm) {
-    screening.in_bounds = bounds_.CheckLocal(scalar.call, access, hull, core_->buffers());
-    screening.may_race = races_.Suspects(space, hull, scalar.is_store, Pipe::kS);
-    screening.changes_definedness = definedness_.MayBeUndefined(access, hull);
-  } else if (scalar.bypasses_cache) {
-    ScreenUncached(as_instruction(), access, hull, screening);
-  } else {
-    screening.in_bounds = bounds_.CheckGlobal(scalar.call, access, hull);
-    const GlobalLog::Usage& usage = cache_.LoadOrStore(Log(), scalar, order_.now());
-    screening.may_race = usage.dma_written.Meets(hull) || (scalar.is_store && usage.dma_read.Meets(hull));
-    const uint64_t base = scalar.allocation->address;
-    screening.changes_definedness =
-        usage.shadow != nullptr && usage.shadow->HasUndefined({hull.begin - base, hull.end - base});
-  }
+[[gnu::noinline]] void CoreChecker::OnScalarAccessOnChip(const ScalarAccess& scalar) {
+  const View& view = *scalar.view;
+  const Interval hull{view.address, view.address + scalar.bytes};
+  const bool holds =
+      Bounds::Holds(view, hull, view.buffer != 0 ? core_->buffers() : std::span<const Buffer>());
+  const bool may_race = races_.Suspects(view.space, hull, scalar.is_store, Pipe::kS);
+  LocalShadow& shadow = definedness_.LocalOf(view.space);
+  bool undefined = shadow.MayBeUndefined(hull);
+  if (undefined && scalar.is_store) shadow.Define(hull);
+  undefined &= !scalar.is_store;
+  if ((!holds || may_race || undefined) && !ExamineScalar(scalar, holds, may_race, undefined)) return;
+  races_.Record(scalar.call, History::Use::Of(view, ScalarInstruction::ModeOf(scalar)), hull, nullptr,
+                Pipe::kS, true);
+  if (!scalar.is_store && log_ != nullptr) log_->NoteScalarLoadOnChip(order_.now());
+}
 
-  if (screening.may_race && screening.in_bounds) races_.Examine(as_instruction());
-  if (screening.changes_definedness) {
-    if (scalar.is_store) {
-      definedness_.Define(access);
-    } else if (screening.in_bounds) {
-      definedness_.CheckScalarLoad(scalar.call, access);
-    }
+[[gnu::noinline]] void CoreChecker::OnScalarAccessToGm(const ScalarAccess& scalar) {
+  const View& view = *scalar.view;
+  const Interval hull{view.address, view.address + scalar.bytes};
+  bool holds = true, may_race = false, undefined = false;
+  if (scalar.bypasses_cache) {
+    const ScalarInstruction whole(scalar);
+    Screening screening;
+    ScreenUncached(whole.instruction(), whole.access(), hull, screening);
+    may_race = screening.may_race;
+    undefined = screening.changes_definedness && (screening.in_bounds || scalar.is_store);
+  } else {
+    const GlobalLog::Usage& usage = cache_.LoadOrStore(Log(), scalar, order_.now());
+    holds = Bounds::Holds(view, hull, *scalar.allocation);
+    may_race = usage.MayMeetCopy(hull, scalar.is_store);
+    undefined = usage.MayBeUndefined(hull);
   }
-  // A load from GM is done before anything can follow it, as the scalar unit waits for the line.
-  if (screening.in_bounds && (space != Space::kGm || scalar.is_store)) {
-    races_.Record(scalar.call, access, hull, Pipe::kS, true);
-  }
-  if (space != Space::kGm && !scalar.is_store && log_ != nullptr) log_->NoteScalarLoadOnChip(order_.now());
+  if ((!holds || may_race || undefined) && !ExamineScalar(scalar, holds, may_race, undefined)) return;
+  // A load is done before anything can follow it, as the scalar unit waits for the line.
+  if (scalar.is_store)
+    races_.Record(scalar.call, History::Use::Of(view, Mode::kWrite), hull, nullptr, Pipe::kS, true);
+}
+
+// Returns false after an overrun.
+[[gnu::noinline]] bool CoreChecker::ExamineScalar(const ScalarAccess& scalar, bool holds, bool may_race,
+                                                  bool undefined) {
+  const ScalarInstruction whole(scalar);
+  if (undefined && scalar.is_store) definedness_.Define(whole.access());
+  if (!holds && !bounds_.Explain(scalar.call, whole.access(), core_->buffers())) return false;
+  if (may_race) races_.Examine(whole.instruction());
+  if (undefined && !scalar.is_store) definedness_.CheckScalarLoad(whole.instruction());
+  return true;
 }
 
 }  // namespace

@@ -167,8 +167,14 @@ void Definedness::TraceAtomic(const Access& access) {
   });
 }
 
+bool Definedness::MayBeUndefined(const Access& access, Interval hull) {
+  if (access.view->space != Space::kGm) return LocalOf(access.view->space).MayBeUndefined(hull);
+  const GlobalShadow* shadow = ShadowOf(*access.allocation).get();
+  return shadow != nullptr && shadow->MayBeUndefined(InAllocation(*access.allocation, hull));
+}
+
 bool Definedness::ReadsUndefined(const Access& access) {
-  const Interval hull = Footprint::Of(access).Hull();
+  const Interval hull = HullOf(access);
   if (!access.reads() || access.layout.empty() || !MayBeUndefined(access, hull)) return false;
   return access.view->space != Space::kGm ||
          ShadowOf(*access.allocation)->HasUndefined(InAllocation(*access.allocation, hull));
@@ -240,9 +246,9 @@ void Definedness::Apply(const Taint& taint) {
   ShadowOf(*store->allocation)->Undefine(InAllocation(*store->allocation, taint.bytes), stored);
 }
 
-void Definedness::CheckScalarLoad(const Call& call, const Access& load) {
-  Access access = load;
-  const Instruction instruction{.call = call, .pipe = Pipe::kS, .accesses = {&access, 1}};
+void Definedness::CheckScalarLoad(const Instruction& instruction) {
+  const Access& load = instruction.accesses.front();
+  if (load.view->space == Space::kGm && !ReadsUndefined(load)) return;
   instruction_ = &instruction;
   const Origin* found = nullptr;
   uint64_t undefined_bytes = 0;
@@ -255,8 +261,8 @@ void Definedness::CheckScalarLoad(const Call& call, const Access& load) {
   const bool wholly = undefined_bytes == load.layout.bytes;
   if (found == nullptr || (!wholly && (load.view->raw || undefined_bytes == 0))) return;
   Report(*found, wholly ? Severity::kError : Severity::kWarning, [&] {
-    return fmt::format("{} that {} {}undefined", Describe(call, load), load.layout.bytes == 1 ? "is" : "are",
-                       wholly ? "" : "partly ");
+    return fmt::format("{} that {} {}undefined", Describe(instruction.call, load),
+                       load.layout.bytes == 1 ? "is" : "are", wholly ? "" : "partly ");
   });
 }
 

@@ -23,11 +23,13 @@ class Definedness final : Dataflow {
     shadows_in_use_ = 0;
   }
 
-  // False if the access surely covers defined bytes alone.
-  bool MayBeUndefined(const Access& access, Interval hull) {
-    if (access.view->space != Space::kGm) return LocalOf(access.view->space).MayBeUndefined(hull);
-    const GlobalShadow* shadow = ShadowOf(*access.allocation).get();
-    return shadow != nullptr && shadow->MayBeUndefined(InAllocation(*access.allocation, hull));
+  [[gnu::always_inline]] LocalShadow& LocalOf(Space space) {
+    const int index = static_cast<int>(space);
+    if ((shadows_in_use_ >> index & 1) == 0) [[unlikely]] {
+      shadows_in_use_ |= 1U << index;
+      shadows_[index].Reset(arch_->BytesOf(space));
+    }
+    return shadows_[index];
   }
 
   // The effect of any instruction. One that clobbers nothing and covers only defined bytes has none.
@@ -35,7 +37,7 @@ class Definedness final : Dataflow {
   void Follow(const Instruction& instruction, bool follow_sources);
 
   void Define(const Access& write);
-  void CheckScalarLoad(const Call& call, const Access& load);
+  void CheckScalarLoad(const Instruction& instruction);
 
  private:
   struct Taint {
@@ -56,14 +58,7 @@ class Definedness final : Dataflow {
   static Interval InAllocation(const Allocation& allocation, Interval bytes) {
     return {bytes.begin - allocation.address, bytes.end - allocation.address};
   }
-  LocalShadow& LocalOf(Space space) {
-    const int index = static_cast<int>(space);
-    if ((shadows_in_use_ >> index & 1) == 0) {
-      shadows_in_use_ |= 1U << index;
-      shadows_[index].Reset(arch_->BytesOf(space));
-    }
-    return shadows_[index];
-  }
+  bool MayBeUndefined(const Access& access, Interval hull);
 
   void Derive(Place to, uint32_t to_bytes, Place from, uint32_t from_bytes, uint64_t count) override;
   void DeriveBits(Place to, uint64_t first_bit, Place from, uint32_t from_bytes, uint64_t count) override;

@@ -9,6 +9,9 @@
 
 namespace toprope {
 
+// Field by field: the host stalls on a wide load of what was just stored in narrow pieces.
+inline Call CopyOf(const Call& call) { return {call.api, Site::Here(call.site.file(), call.site.line())}; }
+
 struct Interval {
   uint64_t begin = UINT64_MAX;
   uint64_t end = 0;
@@ -36,6 +39,24 @@ void ForEachStretch(uint64_t mask, uint64_t base, Visit visit) {
   }
 }
 
+[[gnu::always_inline]] inline Interval HullOf(const Access& access) {
+  const uint64_t address = access.view->address;
+  return {address, address + (access.layout.contiguous() ? access.layout.bytes : access.layout.Extent())};
+}
+
+// Makes `row`, which is at `next`, one more row of `rows`, if it has their shape and keeps their pace.
+[[gnu::always_inline]] inline bool ExtendRows(Layout& rows, uint64_t first, const Layout& row,
+                                              uint64_t next) {
+  if (row.bytes != rows.bytes || row.count != rows.count || row.stride != rows.stride ||
+      row.outer_count != 1 || row.byte_masks != nullptr || rows.byte_masks != nullptr) {
+    return false;
+  }
+  if (rows.outer_count == 1 && next >= first) rows.outer_stride = next - first;
+  if (next != first + rows.outer_count * rows.outer_stride || rows.outer_count == UINT32_MAX) return false;
+  ++rows.outer_count;
+  return true;
+}
+
 // A layout at an address. It is never empty.
 struct Footprint {
   uint64_t address;
@@ -46,20 +67,6 @@ struct Footprint {
 
   Interval Hull() const { return {address, address + layout.Extent()}; }
   uint64_t runs() const { return uint64_t{layout.count} * layout.outer_count; }
-
-  // Takes `next` as one more row, if it has the shape of the others and keeps their pace.
-  bool Extend(uint64_t next, const Layout& row) {
-    if (row.bytes != layout.bytes || row.count != layout.count || row.stride != layout.stride ||
-        row.outer_count != 1 || row.byte_masks != nullptr || layout.byte_masks != nullptr) {
-      return false;
-    }
-    if (layout.outer_count == 1 && next >= address) layout.outer_stride = next - address;
-    if (next != address + layout.outer_count * layout.outer_stride || layout.outer_count == UINT32_MAX) {
-      return false;
-    }
-    ++layout.outer_count;
-    return true;
-  }
 
   // The same bytes, with any dimension that leaves no gaps folded into the runs.
   Footprint Simplified() const;
@@ -112,11 +119,14 @@ std::optional<Interval> Overlap(const Footprint& a, const Footprint& b);
 // A DMA that moves its bytes unchanged, as equal pieces.
 struct PlainCopy {
   const std::byte* from;
+  uint64_t bytes;
+  uint32_t count;
   uint64_t from_stride;
-  Layout to;  // One row, whose runs are the pieces.
+  uint64_t to_stride;
 
   // Empty unless `write` is the destination of such an instruction.
-  static std::optional<PlainCopy> Of(const Instruction& instruction, const Access& write) {
+  [[gnu::always_inline]] static std::optional<PlainCopy> Of(const Instruction& instruction,
+                                                            const Access& write) {
     if (instruction.opcode != Opcode::kTransfer || write.mode != Mode::kWrite) return std::nullopt;
     const auto source = std::ranges::find(instruction.accesses, Mode::kRead, &Access::mode);
     if (source == instruction.accesses.end() || source->data == nullptr) return std::nullopt;
@@ -124,9 +134,9 @@ struct PlainCopy {
     if (from.outer_count != 1 || to.outer_count != 1 || from.bytes * from.count != to.bytes * to.count) {
       return std::nullopt;
     }
-    if (from.count == 1) return PlainCopy{source->data, to.bytes, to};
-    if (to.count == 1) return PlainCopy{source->data, from.stride, {from.bytes, from.count, 1, from.bytes}};
-    if (from.count == to.count) return PlainCopy{source->data, from.stride, to};
+    if (from.count == 1) return PlainCopy{source->data, to.bytes, to.count, to.bytes, to.stride};
+    if (to.count == 1) return PlainCopy{source->data, from.bytes, from.count, from.stride, from.bytes};
+    if (from.count == to.count) return PlainCopy{source->data, to.bytes, to.count, from.stride, to.stride};
     return std::nullopt;
   }
 };

@@ -15,22 +15,28 @@ uint64_t GlobalLog::RecordBudget(const UsedAllocation& allocation) const {
   return std::max(records / launch_.cores, kLeastRecordsPerCore);
 }
 
-GlobalLog::Stream& GlobalLog::AddStream(Site site, const Allocation& allocation, Mode mode, Pipe pipe,
-                                        bool cached) {
-  auto usage = std::ranges::find(usages_, &allocation, &Usage::allocation);
-  if (usage == usages_.end()) {
-    const UsedAllocation& used = launch_.Use(allocation);
-    usages_.push_back({&allocation, &used, used.shadow.get(), uint32_t(usages_.size()), RecordBudget(used)});
-    usage = usages_.end() - 1;
+GlobalLog::Usage& GlobalLog::UsageOf(const Allocation& allocation) {
+  uint32_t ordinal = 0;
+  for (Usage& usage : usages_) {
+    if (usage.allocation == &allocation) return usage;
+    ++ordinal;
   }
-  Stream& stream = streams_.emplace_back(Stream{.site = site,
-                                                .allocation = &allocation,
-                                                .mode = mode,
-                                                .pipe = pipe,
-                                                .cached = cached,
-                                                .usage = &*usage});
-  stream.next = &stream;
-  return stream;
+  const UsedAllocation& used = launch_.Use(allocation);
+  return usages_.emplace_front(Usage{&allocation, &used, used.shadow.get(), ordinal, RecordBudget(used)});
+}
+
+GlobalLog::Stream& GlobalLog::FindStream(Site site, const Allocation& allocation, Mode mode, Pipe pipe,
+                                         bool cached) {
+  for (Stream& stream : streams_) {
+    if (stream.Is(site, allocation, mode, pipe, cached)) return stream;
+  }
+  Stream& stream = streams_.emplace_front(Stream{.site = site,
+                                                 .allocation = &allocation,
+                                                 .mode = mode,
+                                                 .pipe = pipe,
+                                                 .cached = cached,
+                                                 .usage = &UsageOf(allocation)});
+  return *(stream.next = &stream);
 }
 
 GlobalLog::Usage* GlobalLog::UsageAt(uint64_t address) {

@@ -1,7 +1,7 @@
 // Gathers one block's accesses to GM into few records.
 #pragma once
 
-#include <deque>
+#include <forward_list>
 #include <vector>
 
 #include "check/checksum.h"
@@ -33,6 +33,14 @@ class GlobalLog {
  public:
   // The block's dealings with one allocation. The hulls tell quickly that an access meets no earlier one.
   struct Usage {
+    bool MayMeetCopy(Interval hull, bool writes) const {
+      return dma_written.Meets(hull) || (writes && dma_read.Meets(hull));
+    }
+    bool MayBeUndefined(Interval hull) const {
+      return shadow != nullptr &&
+             shadow->MayBeUndefined({hull.begin - allocation->address, hull.end - allocation->address});
+    }
+
     const Allocation* allocation;
     const UsedAllocation* used;
     GlobalShadow* shadow;
@@ -45,6 +53,10 @@ class GlobalLog {
 
   // One line's accesses of one kind to one allocation.
   struct Stream {
+    bool Is(Site at, const Allocation& in, Mode as, Pipe on, bool through_cache) const {
+      return site == at && allocation == &in && mode == as && pipe == on && cached == through_cache;
+    }
+
     Site site{};
     const Allocation* allocation;
     Mode mode;
@@ -60,31 +72,33 @@ class GlobalLog {
 
   GlobalLog(LaunchContext& launch, CoreId core) : launch_(launch), core_(core) {}
 
-  Stream& StreamOf(Site site, const Allocation& allocation, Mode mode, Pipe pipe, bool cached) {
-    const auto matches = [&](const Stream& stream) {
-      return stream.site == site && stream.allocation == &allocation && stream.mode == mode &&
-             stream.pipe == pipe && stream.cached == cached;
-    };
-    if (last_ != nullptr && matches(*last_->next)) return *(last_ = last_->next);
-    const auto found = std::ranges::find_if(streams_, matches);
-    Stream& stream = found != streams_.end() ? *found : AddStream(site, allocation, mode, pipe, cached);
+  [[gnu::always_inline]] Stream& StreamOf(Site site, const Allocation& allocation, Mode mode, Pipe pipe,
+                                          bool cached) {
+    if (last_ != nullptr && last_->next->Is(site, allocation, mode, pipe, cached))
+      return *(last_ = last_->next);
+    Stream& stream = FindStream(site, allocation, mode, pipe, cached);
     if (last_ != nullptr) last_->next = &stream;
     return *(last_ = &stream);
   }
 
-  // Null if the record is not kept. `known_at_fill` is given for cached accesses.
-  GlobalRecord* Append(Stream& stream, const char* api, const Footprint& footprint, Time time,
-                       const KnowledgeRef* known_at_fill = nullptr) {
+  // Returns null if the access is not kept. `known_at_fill` is given for cached accesses.
+  [[gnu::always_inline]] GlobalRecord* Append(Stream& stream, const char* api, uint64_t address,
+                                              const Layout& layout, Time time,
+                                              const KnowledgeRef* known_at_fill = nullptr) {
     if (stream.is_open) {
       GlobalRecord& record = records_[stream.record];
       if ((known_at_fill == nullptr || *known_at_fill == record.known_at_fill) &&
-          record.footprint.Extend(footprint.address, footprint.layout)) {
+          ExtendRows(record.footprint.layout, record.footprint.address, layout, address)) {
         record.last_time = std::max(record.last_time, time);
         return &record;
       }
     }
-    return StartRecord(stream, api, footprint, time, known_at_fill);
+    if (!stream.is_open && stream.usage->records_left == 0) return nullptr;
+    return StartRecord(stream, api, {address, layout}, time, known_at_fill);
   }
+
+  // For a stream whose accesses do not follow each other as a loop's do.
+  Stream& FindStream(Site site, const Allocation& allocation, Mode mode, Pipe pipe, bool cached);
 
   void Close(Stream& stream);
   Usage* UsageAt(uint64_t address);
@@ -105,9 +119,9 @@ class GlobalLog {
   void Drain(std::vector<GlobalRecord>& records);
 
  private:
-  Stream& AddStream(Site site, const Allocation& allocation, Mode mode, Pipe pipe, bool cached);
   GlobalRecord* StartRecord(Stream& stream, const char* api, const Footprint& footprint, Time time,
                             const KnowledgeRef* known_at_fill);
+  Usage& UsageOf(const Allocation& allocation);
   uint64_t RecordBudget(const UsedAllocation& allocation) const;
   void CloseAll();
 
@@ -118,8 +132,8 @@ class GlobalLog {
   Time last_scalar_load_ = 0;
   KnowledgeRef known_;
   Stream* last_ = nullptr;
-  std::deque<Stream> streams_;
-  std::deque<Usage> usages_;
+  std::forward_list<Stream> streams_;
+  std::forward_list<Usage> usages_;
   std::vector<GlobalRecord> records_;
   std::vector<Signal> signals_;
 };

@@ -16,14 +16,14 @@ class HazardFilter {
  public:
   void Reset(uint32_t memory_bytes);
 
-  bool Suspects(Interval hull, bool writes, const PipeClock& done) const {
+  [[gnu::always_inline]] bool Suspects(Interval hull, bool writes, const PipeClock& done) const {
     for (const Segment* segment = &At(hull.begin);; segment = &At(segment->end)) {
       if ((writes ? segment->touched : segment->written).Exceeds(done)) return true;
       if (hull.end <= segment->end) return false;
     }
   }
 
-  void Stamp(Interval hull, bool writes, Pipe pipe, Time time) {
+  [[gnu::always_inline]] void Stamp(Interval hull, bool writes, Pipe pipe, Time time) {
     for (Segment* segment = &At(hull.begin);; segment = &At(segment->end)) {
       segment->touched = segment->touched.With(pipe, time);
       if (writes) segment->written = segment->written.With(pipe, time);

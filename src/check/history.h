@@ -3,6 +3,7 @@
 
 #include <array>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "check/footprint.h"
@@ -15,43 +16,64 @@ class History {
   // Far more than a pipe's queue holds, so the chip has finished whatever is forgotten.
   static constexpr uint32_t kLength = 512;
 
-  struct Entry {
-    Interval hull;
-    Call call{nullptr, Site()};
-    Time time;
+  // What an access is, apart from where and when.
+  struct alignas(4) Use {
+    static Use Of(const View& view, Mode mode) { return {view.space, mode, view.raw}; }
+    bool operator==(Use other) const {
+      return std::bit_cast<uint32_t>(*this) == std::bit_cast<uint32_t>(other);
+    }
+
     Space space;
     Mode mode;
     bool raw;
-    bool fills_hull;
+    uint8_t unused = 0;
   };
 
-  void Reset() { count_ = 0; }
+  struct Entry {
+    Use use;
+    bool fills_hull;
+    Time time;
+    Interval hull;
+    Call call{nullptr, Site()};
+  };
 
-  void Add(const Call& call, const Access& access, Interval hull, Time time) {
-    if (count_ == 0 && !slots_) Allocate();
-    const uint32_t slot = count_++ % kLength;
-    const bool fills_hull = access.layout.contiguous();
-    slots_->entries[slot] = {hull, call, time, access.view->space, access.mode, access.view->raw, fills_hull};
-    if (!fills_hull) KeepLayout(slot, access.layout);
+  void Reset() {
+    if (std::exchange(count_, 0) != 0) recent_ = {};
+  }
+
+  bool HasAfter(Time time) const {
+    return count_ != 0 && slots_->entries[(count_ - 1) % kLength].time > time;
+  }
+
+  // `layout` is null for an access that fills its hull.
+  [[gnu::always_inline]] Entry& Add(const Call& call, Use use, Interval hull, const Layout* layout,
+                                    Time time) {
+    if (!slots_) [[unlikely]]
+      Allocate();
+    Entry& entry = slots_->entries[count_++ % kLength];
+    entry.use = use;
+    entry.fills_hull = layout == nullptr;
+    entry.time = time;
+    entry.hull = hull;
+    entry.call = CopyOf(call);
+    if (layout != nullptr) KeepLayout(entry, *layout);
+    return entry;
   }
 
   // As Add, but one line's steps through memory share an entry. That keeps long loops short to search.
-  void Merge(const Call& call, const Access& access, Interval hull, Time time) {
-    for (uint64_t age = 1; age <= std::min<uint64_t>(count_, kMergeDepth); ++age) {
-      const uint32_t slot = (count_ - age) % kLength;
-      Entry& entry = slots_->entries[slot];
-      if (entry.time != time) break;
-      if (entry.call.site != call.site || entry.mode != access.mode || entry.space != access.view->space ||
-          entry.raw != access.view->raw) {
-        continue;
+  [[gnu::always_inline]] void Merge(const Call& call, Use use, Interval hull, const Layout* layout,
+                                    Time time) {
+    const uintptr_t key = reinterpret_cast<uintptr_t>(call.site.code()) + call.site.line();
+    Entry*& recent =
+        recent_[(key * 4 + (use.mode == Mode::kRead) + 2 * (use.space == Space::kGm)) % recent_.size()];
+    if (recent != nullptr && recent->time == time && recent->call.site == call.site && recent->use == use) {
+      if (recent->fills_hull && layout == nullptr && hull.begin <= recent->hull.end &&
+          recent->hull.begin <= hull.end) {
+        return recent->hull.Include(hull);
       }
-      if (entry.fills_hull && access.layout.contiguous() && hull.begin <= entry.hull.end &&
-          entry.hull.begin <= hull.end) {
-        return entry.hull.Include(hull);
-      }
-      if (AddRow(slot, access, hull)) return;
+      if (hull.begin >= recent->hull.begin && AddRow(*recent, hull, layout)) return;
     }
-    Add(call, access, hull, time);
+    recent = &Add(call, use, hull, layout, time);
   }
 
   // Calls visit(entry) for those later than `time`, newest first.
@@ -65,12 +87,10 @@ class History {
 
   Footprint FootprintOf(const Entry& entry) const {
     if (entry.fills_hull) return Footprint::Of(entry.hull);
-    return {entry.hull.begin, slots_->layouts[&entry - slots_->entries.data()]};
+    return {entry.hull.begin, slots_->layouts[SlotOf(entry)]};
   }
 
  private:
-  static constexpr uint32_t kMergeDepth = 6;
-
   struct Slots {
     std::array<Entry, kLength> entries;
     std::array<Layout, kLength> layouts;
@@ -78,11 +98,13 @@ class History {
   };
 
   void Allocate();
-  void KeepLayout(uint32_t slot, const Layout& layout);
-  bool AddRow(uint32_t slot, const Access& access, Interval hull);
+  size_t SlotOf(const Entry& entry) const { return &entry - slots_->entries.data(); }
+  void KeepLayout(const Entry& entry, const Layout& layout);
+  bool AddRow(Entry& entry, Interval hull, const Layout* layout);
 
   uint64_t count_ = 0;
   std::unique_ptr<Slots> slots_;
+  std::array<Entry*, 32> recent_{};  // By a hash of the line.
 };
 
 }  // namespace toprope

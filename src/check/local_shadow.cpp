@@ -35,6 +35,7 @@ void LocalShadow::DefineInBlock(uint64_t block, uint32_t bytes) {
 
 void LocalShadow::Define(Interval bytes) {
   Interval blocks = BlocksOf(bytes);
+  if (blocks.bytes() == 1) return DefineInBlock(blocks.begin, BytesInBlock(bytes, blocks.begin));
   if (bytes.begin % kBlockBytes != 0) {
     DefineInBlock(blocks.begin, BytesInBlock(bytes, blocks.begin));
     ++blocks.begin;

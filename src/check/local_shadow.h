@@ -18,7 +18,7 @@ class LocalShadow {
   void Reset(uint32_t memory_bytes);
 
   // False if every block that `bytes` reaches is wholly defined.
-  bool MayBeUndefined(Interval bytes) const {
+  [[gnu::always_inline]] bool MayBeUndefined(Interval bytes) const {
     const Interval blocks = BlocksOf(bytes);
     uint64_t word = blocks.begin / 64;
     uint64_t bits = undefined_[word] & ~uint64_t{0} << blocks.begin % 64;
@@ -29,6 +29,7 @@ class LocalShadow {
   }
 
   void Define(const Footprint& footprint);
+  void Define(Interval bytes);
   // `bits` are those of each byte that are undefined.
   void Undefine(Interval bytes, const Origin* origin, uint8_t bits = 0xFF);
 
@@ -72,7 +73,6 @@ class LocalShadow {
 
   bool IsUndefined(uint64_t block) const { return (undefined_[block / 64] >> block % 64 & 1) != 0; }
   Detail& DetailOf(uint64_t block);
-  void Define(Interval bytes);
   void DefineInBlock(uint64_t block, uint32_t bytes);
 
   uint32_t memory_bytes_ = 0;

@@ -62,8 +62,7 @@ void PipeRaces::Examine(const Instruction& instruction) {
 
 void PipeRaces::FindHazards(const Instruction& instruction, const Access& access) {
   const Space space = access.view->space;
-  const Footprint footprint = Footprint::Of(access);
-  const Interval hull = footprint.Hull();
+  const Interval hull = HullOf(access);
   const PipeClock done = order_.DoneFor(instruction.pipe);
   if (space != Space::kGm && !FilterOf(space).Suspects(hull, access.writes(), done)) return;
 
@@ -73,8 +72,9 @@ void PipeRaces::FindHazards(const Instruction& instruction, const Access& access
   for (int index = 0; index < kPipeCount; ++index) {
     const auto pipe = static_cast<Pipe>(index);
     const History& history = histories_[index];
+    if (!history.HasAfter(done[pipe])) continue;
     history.ForEachAfter(done[pipe], [&](const History::Entry& earlier) {
-      if (earlier.space != space || (earlier.mode == Mode::kRead && !access.writes())) return true;
+      if (earlier.use.space != space || (earlier.use.mode == Mode::kRead && !access.writes())) return true;
       if (!earlier.hull.Meets(hull)) {
         if (earlier.hull.end <= hull.begin) gap.begin = std::max(gap.begin, earlier.hull.end);
         if (earlier.hull.begin >= hull.end) gap.end = std::min(gap.end, earlier.hull.begin);
@@ -82,14 +82,15 @@ void PipeRaces::FindHazards(const Instruction& instruction, const Access& access
         return true;
       }
       has_gap = false;
-      if (!Clashes(earlier.mode, access.mode) &&
+      if (!Clashes(earlier.use.mode, access.mode) &&
           (access.mode != Mode::kClobber || pipe == instruction.pipe)) {
         return true;
       }
       if (pipe == Pipe::kM && instruction.pipe == pipe && earlier.hull.bytes() >= kSelfOrderingMmadBytes) {
         return true;
       }
-      if (!Overlap(footprint, history.FootprintOf(earlier))) return true;
+      const bool both_solid = earlier.fills_hull && access.layout.contiguous();
+      if (!both_solid && !Overlap(Footprint::Of(access), history.FootprintOf(earlier))) return true;
       hazards_.push_back({&access, pipe, &earlier});
       return !CompilerOrders(instruction, hazards_.back());
     });
@@ -102,18 +103,18 @@ void PipeRaces::FindHazards(const Instruction& instruction, const Access& access
 bool PipeRaces::CompilerOrders(const Instruction& instruction, const Hazard& hazard) const {
   const History::Entry& earlier = *hazard.earlier;
   return auto_sync_ && CompilerCovers(hazard.earlier_pipe, instruction.pipe) &&
-         CompilerSees(hazard.earlier_pipe, earlier.call, earlier.space, earlier.raw) &&
-         CompilerSees(instruction.pipe, instruction.call, earlier.space, hazard.access->view->raw);
+         CompilerSees(hazard.earlier_pipe, earlier.call, earlier.use.space, earlier.use.raw) &&
+         CompilerSees(instruction.pipe, instruction.call, earlier.use.space, hazard.access->view->raw);
 }
 
 bool PipeRaces::WritesSameBytes(const Instruction& instruction, const Hazard& hazard) const {
   const Access& write = *hazard.access;
   const std::optional<PlainCopy> copy = PlainCopy::Of(instruction, write);
-  if (!copy || hazard.earlier->mode != Mode::kWrite || write.data == nullptr) return false;
+  if (!copy || hazard.earlier->use.mode != Mode::kWrite || write.data == nullptr) return false;
   const Footprint earlier = histories_[static_cast<int>(hazard.earlier_pipe)].FootprintOf(*hazard.earlier);
-  for (uint32_t piece = 0; piece < copy->to.count; ++piece) {
-    const uint64_t start = write.view->address + piece * copy->to.stride;
-    const bool same = earlier.ForEachIn({start, start + copy->to.bytes}, [&](Interval shared) {
+  for (uint32_t piece = 0; piece < copy->count; ++piece) {
+    const uint64_t start = write.view->address + piece * copy->to_stride;
+    const bool same = earlier.ForEachIn({start, start + copy->bytes}, [&](Interval shared) {
       return std::memcmp(copy->from + piece * copy->from_stride + (shared.begin - start),
                          write.data + (shared.begin - write.view->address), shared.bytes()) == 0;
     });
@@ -125,7 +126,7 @@ bool PipeRaces::WritesSameBytes(const Instruction& instruction, const Hazard& ha
 void PipeRaces::Report(const Instruction& instruction, const Hazard& hazard) {
   const History::Entry& earlier = *hazard.earlier;
   const Pipe from = hazard.earlier_pipe, to = instruction.pipe;
-  const bool was_read = earlier.mode == Mode::kRead;
+  const bool was_read = earlier.use.mode == Mode::kRead;
   // The documentation asks for synchronisation here too, but a pipe that has issued a later instruction has
   // as good as finished its earlier reads.
   const bool read_is_ahead = was_read && (from == Pipe::kS || from == to);
@@ -144,12 +145,12 @@ void PipeRaces::Report(const Instruction& instruction, const Hazard& hazard) {
     }
     if (CompilerCovers(from, to) && !is_cube_) {
       const char* reason = !auto_sync_ ? "is off (--cce-auto-sync=off)"
-                           : earlier.raw || hazard.access->view->raw
+                           : earlier.use.raw || hazard.access->view->raw
                                ? "does not see raw pointers"
                                : "does not cover GlobalTensor::SetValue";
       finding.notes.push_back({Site(), fmt::format("automatic synchronisation {}", reason)});
     }
-    finding.help = Mend(from, to, earlier.space);
+    finding.help = Mend(from, to, earlier.use.space);
   });
 }
 

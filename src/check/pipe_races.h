@@ -28,7 +28,7 @@ class PipeRaces {
   }
 
   // False if the on-chip access surely races with nothing.
-  bool Suspects(Space space, Interval hull, bool writes, Pipe pipe) {
+  [[gnu::always_inline]] bool Suspects(Space space, Interval hull, bool writes, Pipe pipe) {
     if ((filters_in_use_ >> static_cast<int>(space) & 1) == 0) StartFilter(space);
     return FilterOf(space).Suspects(hull, writes, order_.DoneFor(pipe));
   }
@@ -36,17 +36,17 @@ class PipeRaces {
   // Reports the races of a suspect instruction, before its accesses are recorded.
   void Examine(const Instruction& instruction);
 
-  // `merge` costs a little and pays in long loops with no synchronisation.
-  void Record(const Call& call, const Access& access, Interval hull, Pipe pipe, bool merge) {
+  // `layout` is as in History::Add. `merge` costs a little and pays in long loops with no synchronisation.
+  [[gnu::always_inline]] void Record(const Call& call, History::Use use, Interval hull, const Layout* layout,
+                                     Pipe pipe, bool merge) {
     History& history = histories_[static_cast<int>(pipe)];
+    const Time now = order_.now();
     if (merge) {
-      history.Merge(call, access, hull, order_.now());
+      history.Merge(call, use, hull, layout, now);
     } else {
-      history.Add(call, access, hull, order_.now());
+      history.Add(call, use, hull, layout, now);
     }
-    if (const Space space = access.view->space; space != Space::kGm) {
-      FilterOf(space).Stamp(hull, access.writes(), pipe, order_.now());
-    }
+    if (use.space != Space::kGm) FilterOf(use.space).Stamp(hull, use.mode != Mode::kRead, pipe, now);
   }
 
   void OnBarrier(Pipe pipe, Site site) {

@@ -46,7 +46,7 @@ const GlobalLog::Usage& ScalarCache::LoadOrStore(GlobalLog& log, const ScalarAcc
       if (line.dirty == 0) {
         line.store_time = time;
         line.store_epoch = log.epoch();
-        line.store = access.call;
+        line.store = CopyOf(access.call);
       }
       line.dirty |= mask;
       if (access.stored != nullptr) {
@@ -59,7 +59,8 @@ const GlobalLog::Usage& ScalarCache::LoadOrStore(GlobalLog& log, const ScalarAcc
     if (std::exchange(line.epoch, log.epoch()) != log.epoch()) line.logged = 0;
     if ((mask & ~(line.logged | line.dirty)) == 0) continue;
     line.logged |= mask;
-    log.Append(stream, access.call.api, Footprint::Of(part), time, &line.known_at_fill);
+    log.Append(stream, access.call.api, part.begin, Layout::Contiguous(part.bytes()), time,
+               &line.known_at_fill);
   }
   if (access.is_store && access.stored == nullptr) unsettled_ = {stream.usage, bytes};
   return *stream.usage;
@@ -81,18 +82,18 @@ void ScalarCache::Fill(GlobalLog& log, Line& line, uint64_t address, const Scala
   line.address = address;
   line.logged = line.stale = 0;
   line.allocation = access.allocation;
-  line.filled = access.call.site;
+  line.filled = CopyOf(access.call).site;
   if (line.known_at_fill != log.known()) line.known_at_fill = log.known();
 }
 
 void ScalarCache::Flush(GlobalLog& log, Line& line, Time time) {
-  GlobalLog::Stream& stream = log.StreamOf(line.store.site, *line.allocation, Mode::kWrite, Pipe::kS, true);
+  GlobalLog::Stream& stream = log.FindStream(line.store.site, *line.allocation, Mode::kWrite, Pipe::kS, true);
   // A record stands for stores on one side of each signal.
   const bool is_older = line.store_epoch != log.epoch();
   ForEachStretch(std::exchange(line.dirty, 0), line.address, [&](Interval bytes) {
     if (is_older) log.Close(stream);
-    GlobalRecord* record =
-        log.Append(stream, line.store.api, Footprint::Of(bytes), line.store_time, &line.known_at_fill);
+    GlobalRecord* record = log.Append(stream, line.store.api, bytes.begin, Layout::Contiguous(bytes.bytes()),
+                                      line.store_time, &line.known_at_fill);
     if (record == nullptr) return;
     record->flush_time = time;
     stream.checksum.Add(line.values + (bytes.begin - line.address), bytes.bytes());

@@ -60,7 +60,7 @@ struct Instruction {
 
 // A load or store by the scalar unit.
 struct ScalarAccess {
-  Call call;
+  const Call& call;
   const View* view;  // Its address is that of the element.
   const Allocation* allocation;
   const std::byte* data;

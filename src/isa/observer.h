@@ -24,7 +24,8 @@ struct CoreId {
   uint32_t number;  // GetBlockIdx, by which messages name it.
 };
 
-struct Event {
+// Aligned so that compilers build it in a register: built in memory byte by byte, it stalls the host.
+struct alignas(4) Event {
   Pipe from;
   Pipe to;
   uint8_t id;
