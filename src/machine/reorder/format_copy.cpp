@@ -1,0 +1,139 @@
+// Copies between row-major and fractal matrices, and the enhanced overloads.
+#include <fmt/core.h>
+
+#include <cstring>
+
+#include "isa/names.h"
+#include "machine/transfer/transfer.h"
+#include "toprope/abi/layout_copy.h"
+
+namespace toprope {
+namespace {
+
+using enum DataType;
+constexpr ApiSupport kApis[] = {
+    {"DataCopy with Nd2NzParams",
+     {kInt8, kUint8, kInt16, kUint16, kHalf, kBfloat16, kInt32, kUint32, kFloat},
+     {kInt8, kUint8, kInt16, kUint16, kHalf, kInt32, kUint32, kFloat},
+     {}},
+    {"DataCopy with Nz2NdParamsFull",
+     {kInt16, kUint16, kHalf, kBfloat16, kInt32, kUint32, kFloat},
+     {kInt16, kUint16, kHalf, kInt32, kUint32, kFloat},
+     {}},
+};
+const ApiFamily kFamily("Copies", kApis);
+
+constexpr uint32_t kMaxMatrices = 4095;
+constexpr uint32_t kStripElements = 16;
+
+// Programs leave a stride at 0 where there is no second item to step to, and the chip does not mind.
+void RequireStride(Core& core, uint32_t stride, uint32_t items, uint32_t most, const char* name,
+                   const Call& call) {
+  core.RequireRange(stride, items > 1 ? 1 : 0, most, name, call);
+}
+
+void CopyMatrixToStrips(Core& core, Pipe pipe, const View& dst, const View& src, DataType type,
+                        const NdToNz& shape, const Call& call) {
+  const uint64_t element = BitsOf(type) / 8;
+  const uint64_t row_bytes = shape.columns * element;
+  const uint64_t src_stride = shape.src_row_stride * element;
+  const Layout strips{.bytes = kBlockBytes,
+                      .count = shape.rows,
+                      .outer_count = static_cast<uint32_t>(WholeBlocks(row_bytes) / kBlockBytes),
+                      .stride = uint64_t{shape.dst_row_stride} * kBlockBytes,
+                      .outer_stride = uint64_t{shape.dst_strip_stride} * kBlockBytes};
+  // Calls visit(dst offset, src offset, bytes) for each block.
+  const auto for_each_block = [&](auto visit) {
+    for (uint64_t row = 0; row < shape.rows; ++row) {
+      uint64_t to = row * strips.stride;
+      uint64_t done = 0;
+      for (; done + kBlockBytes <= row_bytes; done += kBlockBytes, to += strips.outer_stride) {
+        visit(to, row * src_stride + done, kBlockBytes);
+      }
+      if (done < row_bytes) visit(to, row * src_stride + done, row_bytes - done);
+    }
+  };
+  Access accesses[] = {{&dst, Mode::kWrite,
+                        shape.dst_row_stride == 1 ? Layout::Strided(uint64_t{shape.rows} * kBlockBytes,
+                                                                    strips.outer_count, strips.outer_stride)
+                                                  : strips},
+                       {&src, Mode::kRead, Layout::Strided(row_bytes, shape.rows, src_stride),
+                        static_cast<uint32_t>(element)}};
+  const auto trace = [&](Dataflow& flow) {
+    for_each_block(
+        [&](uint64_t to, uint64_t from, uint64_t bytes) { flow.Copy(At(dst, to), At(src, from), bytes); });
+  };
+  core.Issue({call, pipe, Opcode::kTransfer, type, shape.rows * strips.outer_count, accesses, trace});
+  for_each_block([out = accesses[0].data, in = accesses[1].data](uint64_t to, uint64_t from, uint64_t bytes) {
+    if (bytes != kBlockBytes) std::memset(out + to, 0, kBlockBytes);
+    std::memcpy(out + to, in + from, bytes);
+  });
+}
+
+}  // namespace
+
+void CopyNdToNz(const View& dst, const View& src, DataType type, const NdToNz& shape, const Call& call) {
+  Core& core = CurrentCore(call);
+  const std::optional<Pipe> pipe = TransferPipe(core, dst, src, call);
+  if (!pipe) return;
+  core.Require(kApis[0], type, call);
+  const uint64_t element = BitsOf(type) / 8;
+  core.RequireRange(shape.matrices, 0, kMaxMatrices, "ndNum", call);
+  core.RequireRange(shape.rows, 0, 16384, "nValue", call);
+  if (shape.matrices == 0 || shape.rows == 0 || shape.columns == 0) return;
+  RequireStride(core, shape.src_row_stride, shape.rows, UINT16_MAX, "srcDValue", call);
+  RequireStride(core, shape.dst_strip_stride, WholeBlocks(shape.columns * element) / kBlockBytes, 16384,
+                "dstNzC0Stride", call);
+  RequireStride(core, shape.dst_row_stride, shape.rows, 16384, "dstNzNStride", call);
+  RequireStride(core, shape.dst_matrix_stride, shape.matrices, UINT16_MAX, "dstNzMatrixStride", call);
+  for (uint64_t matrix = 0; matrix < shape.matrices; ++matrix) {
+    CopyMatrixToStrips(core, *pipe, dst.Advanced(matrix * shape.dst_matrix_stride * element),
+                       src.Advanced(matrix * shape.src_matrix_stride * element), type, shape, call);
+  }
+}
+
+void CopyNzToNd(const View& dst, const View& src, DataType type, const NzToNd& shape, const Call& call) {
+  Core& core = CurrentCore(call);
+  const std::optional<Pipe> pipe = TransferPipe(core, dst, src, call);
+  if (!pipe) return;
+  core.Require(kApis[1], type, call);
+  core.RequireSpace(src, Space::kUb, "src", call);
+  core.RequireRange(shape.matrices, 0, kMaxMatrices, "ndNum", call);
+  core.RequireRange(shape.rows, 1, 8192, "nValue", call);
+  core.RequireRange(shape.columns, 1, 8192, "dValue", call);
+  core.RequireRange(shape.src_strip_stride, 0, 4096, "srcNStride", call);
+  RequireStride(core, shape.src_matrix_stride, shape.matrices, 512, "srcNdMatrixStride", call);
+  RequireStride(core, shape.dst_row_stride, shape.rows, UINT16_MAX, "dstDStride", call);
+  RequireStride(core, shape.dst_matrix_stride, shape.matrices, UINT16_MAX, "dstNdMatrixStride", call);
+  if (shape.columns % kStripElements != 0) {
+    core.BadParameter(call, fmt::format("has dValue = {}, which is not a multiple of 16", shape.columns));
+  }
+  const uint32_t element = BitsOf(type) / 8;
+  const uint64_t run = kStripElements * element;
+  const auto layout = [&](uint64_t strip_stride, uint64_t row_stride) {
+    return Layout{run, shape.columns / kStripElements, shape.rows, strip_stride, row_stride};
+  };
+  for (uint64_t matrix = 0; matrix < shape.matrices; ++matrix) {
+    IssueTransfer(core, {call, *pipe, type, dst.Advanced(matrix * shape.dst_matrix_stride * element),
+                         layout(run, shape.dst_row_stride * element),
+                         src.Advanced(matrix * shape.src_matrix_stride * kStripElements * run),
+                         layout(shape.src_strip_stride * run, run), element});
+  }
+}
+
+void CopyEnhanced(const View& dst, DataType dst_type, const View& src, DataType src_type,
+                  const Bursts& bursts, const Call& call) {
+  if (dst_type == src_type && src.space != Space::kL0C) return CopyBursts(dst, src, src_type, bursts, call);
+  Core& core = CurrentCore(call);
+  if (dst.space == Space::kUb && src.space == Space::kUb) {
+    if (!core.Has(Pipe::kV)) return;
+    core.BadParameter(call,
+                      fmt::format("cannot convert {} to {} within UB", NameOf(src_type), NameOf(dst_type)),
+                      "use Cast to convert, or ReinterpretCast to copy the bits");
+  }
+  core.Unsupported(fmt::format("{} of {} in {} to {} in {}", call.api, NameOf(src_type), NameOf(src.space),
+                               NameOf(dst_type), NameOf(dst.space)),
+                   call.site);
+}
+
+}  // namespace toprope
