@@ -1,1 +1,1 @@
-toprope_test(vector)
+toprope_test(vector test_process)

@@ -152,8 +152,8 @@ uint64_t Expected(VectorOperation operation, const Lane& lane, const Saturation&
     case kAddRelu: return result(Relu(as_dst(a + b)));
     case kSubRelu: return result(Relu(as_dst(a - b)));
     case kMulCast: return cast(as_src(a * b));
-    case kAddReluCast: return cast(Relu(as_src(a + b)));
-    case kSubReluCast: return cast(Relu(as_src(a - b)));
+    case kAddReluCast: return cast(std::fmax(Relu(as_src(a + b)), 0));
+    case kSubReluCast: return cast(std::fmax(Relu(as_src(a - b)), 0));
     case kAddDeqRelu:
       return result(
           Relu(scaled(Decode(src, saturation.integers ? Encode(src, a + b) : Wrap(src, a + b)), lane.old)));

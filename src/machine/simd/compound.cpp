@@ -48,7 +48,10 @@ struct ThenCast : StepOf<kFloatLanes> {
     if constexpr (kIsFloating<Src>) {
       const Floats result =
           Operator::template Of<Src>(Load<Src>(work.src[0], lane), Load<Src>(work.src[1], lane), {});
-      StoreConverted<Dst>(RoundedTo<Src>(result), work, lane);
+      // NaN gives 0 even in half.
+      StoreConverted<Dst>(
+          kIsFloating<Dst> ? hn::IfThenZeroElse(hn::IsNaN(result), result) : RoundedTo<Src>(result), work,
+          lane);
     } else {
       StoreInts<Dst>(Operator::template Of<int32_t>(LoadInts<Src>(work.src[0], lane),
                                                     LoadInts<Src>(work.src[1], lane), {}),

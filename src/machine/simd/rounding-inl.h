@@ -85,13 +85,18 @@ template <typename V>
 HWY_INLINE auto WholeToInteger(V whole, bool wrap) {
   const hn::DFromV<V> tag;
   using T = hn::TFromV<V>;
+  constexpr T kModulus = sizeof(T) == 4 ? 0x1p32 : 0x1p64;
   if (HWY_UNLIKELY(wrap)) {
-    constexpr T kModulus = sizeof(T) == 4 ? 0x1p32 : 0x1p64;
     const V turns = RoundToWhole<Rounding::kRint>(hn::Mul(whole, hn::Set(tag, 1 / kModulus)));
     const V rest = hn::Sub(whole, hn::Mul(turns, hn::Set(tag, kModulus)));
     whole = hn::IfThenElse(hn::Eq(rest, hn::Set(tag, kModulus / 2)), hn::Neg(rest), rest);
   }
-  return hn::ConvertTo(hn::RebindToSigned<decltype(tag)>(), hn::IfThenElseZero(hn::Eq(whole, whole), whole));
+  const hn::RebindToSigned<decltype(tag)> integers;
+#if HWY_TARGET == HWY_SCALAR
+  // Highway's portable version overflows at exactly 2^63.
+  if (whole.raw >= kModulus / 2) return hn::Set(integers, hwy::LimitsMax<hn::TFromD<decltype(integers)>>());
+#endif
+  return hn::ConvertTo(integers, hn::IfThenElseZero(hn::Eq(whole, whole), whole));
 }
 
 // Brings lanes into the range of a narrower integer.

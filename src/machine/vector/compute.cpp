@@ -94,6 +94,19 @@ bool TryUnbroken(Core& core, const Plan& plan, const Operands& operands, uint32_
   return TryUnbroken<0>(core, plan, operands, count, call);
 }
 
+// How many lanes there are, if no mask or stride leaves a gap between them; or else 0.
+uint32_t UnbrokenLanes(const Plan& plan, const Sweep& sweep, const Repeats& repeats) {
+  const auto packed = [&](uint32_t bits, Strides strides) {
+    return LaneMap::Strided(bits, strides).packed(sweep);
+  };
+  if (!packed(plan.dst_bits, repeats.dst) || (plan.sources > 0 && !packed(plan.src_bits, repeats.src0)) ||
+      (plan.sources > 1 && !packed(plan.src_bits, repeats.src1))) {
+    return 0;
+  }
+  if (sweep.unmasked()) return sweep.total_lanes();
+  return sweep.repeats == 1 && sweep.active.is_leading() ? sweep.active.end() : 0;
+}
+
 }  // namespace
 
 void Compute(VectorOperation operation, const Operands& operands, int64_t count, const Call& call) {
@@ -112,8 +125,12 @@ void Compute(VectorOperation operation, const Operands& operands, const Repeats&
   Core& core = CurrentCore(call);
   if (!core.Has(Pipe::kV)) return;
   const Plan& plan = RequirePlan(core, operation, call);
-  Job job(plan, SweepOf(core, repeats.mask, repeats.times, LanesPerRepeat(plan.widest), call), operands,
-          repeats);
+  const Sweep sweep = SweepOf(core, repeats.mask, repeats.times, LanesPerRepeat(plan.widest), call);
+  if (plan.plain && !sweep.empty()) {
+    const uint32_t count = UnbrokenLanes(plan, sweep, repeats);
+    if (count != 0 && TryUnbroken(core, plan, operands, count, call)) return;
+  }
+  Job job(plan, sweep, operands, repeats);
   if (!plan.plain) PrepareUnusual(core, job, repeats.mask, call);
   IssueJob(core, job, call);
 }

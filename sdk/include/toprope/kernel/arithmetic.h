@@ -37,12 +37,12 @@ struct TensorExpression {
 
 namespace AscendC {
 
-TOPROPE_BINARY(Add, kAdd)
-TOPROPE_BINARY(Sub, kSub)
-TOPROPE_BINARY(Mul, kMul)
-TOPROPE_BINARY(Div, kDiv)
-TOPROPE_BINARY(Max, kMax)
-TOPROPE_BINARY(Min, kMin)
+TOPROPE_LANES_BINARY(Add, kAdd)
+TOPROPE_LANES_BINARY(Sub, kSub)
+TOPROPE_LANES_BINARY(Mul, kMul)
+TOPROPE_LANES_BINARY(Div, kDiv)
+TOPROPE_LANES_BINARY(Max, kMax)
+TOPROPE_LANES_BINARY(Min, kMin)
 
 TOPROPE_WITH_SCALAR(Adds, kAdds)
 TOPROPE_WITH_SCALAR(Muls, kMuls)
@@ -50,20 +50,20 @@ TOPROPE_WITH_SCALAR(Maxs, kMaxs)
 TOPROPE_WITH_SCALAR(Mins, kMins)
 TOPROPE_WITH_SCALAR(LeakyRelu, kLeakyRelu)
 
-TOPROPE_UNARY(Abs, kAbs)
-TOPROPE_UNARY(Relu, kRelu)
-TOPROPE_UNARY(Exp, kExp)
-TOPROPE_UNARY(Ln, kLn)
-TOPROPE_UNARY(Sqrt, kSqrt)
-TOPROPE_UNARY(Rsqrt, kRsqrt)
-TOPROPE_UNARY(Reciprocal, kReciprocal)
+TOPROPE_LANES_UNARY(Abs, kAbs)
+TOPROPE_LANES_UNARY(Relu, kRelu)
+TOPROPE_LANES_UNARY(Exp, kExp)
+TOPROPE_LANES_UNARY(Ln, kLn)
+TOPROPE_LANES_UNARY(Sqrt, kSqrt)
+TOPROPE_LANES_UNARY(Rsqrt, kRsqrt)
+TOPROPE_LANES_UNARY(Reciprocal, kReciprocal)
 
-TOPROPE_BINARY(AddRelu, kAddRelu)
-TOPROPE_BINARY(SubRelu, kSubRelu)
-TOPROPE_BINARY(FusedMulAdd, kFusedMulAdd)
-TOPROPE_BINARY(MulAddRelu, kMulAddRelu)
-TOPROPE_BINARY(FusedMulAddRelu, kMulAddRelu)
-TOPROPE_BINARY_MIXED(MulAddDst, kMulAddDst, ConstMaskArgument)
+TOPROPE_LANES_BINARY(AddRelu, kAddRelu)
+TOPROPE_LANES_BINARY(SubRelu, kSubRelu)
+TOPROPE_LANES_BINARY(FusedMulAdd, kFusedMulAdd)
+TOPROPE_LANES_BINARY(MulAddRelu, kMulAddRelu)
+TOPROPE_LANES_BINARY(FusedMulAddRelu, kMulAddRelu)
+TOPROPE_LANES_BINARY_MIXED(MulAddDst, kMulAddDst, ConstMaskArgument)
 
 template <typename T, typename U>
 inline void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const U& scalar, int32_t count,
@@ -83,11 +83,11 @@ inline void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const U& 
     toprope::Compute(toprope::Checked<toprope::VectorOp::op, toprope::BitwiseLane<T>>::kOperation,    \
                      {&ViewOf(dst), &ViewOf(src0), &ViewOf(src1)}, count, {#Name, site});             \
   }                                                                                                   \
-  TOPROPE_BINARY_REPEATED(Name, op, T, MaskArgument, typename T)
+  TOPROPE_LANES_BINARY_REPEATED(Name, op, T, MaskArgument, typename T)
 TOPROPE_BITWISE(And, kAnd)
 TOPROPE_BITWISE(Or, kOr)
 #undef TOPROPE_BITWISE
-TOPROPE_UNARY(Not, kNot)
+TOPROPE_LANES_UNARY(Not, kNot)
 
 TOPROPE_WITH_SCALAR(ShiftLeft, kShiftLeft)
 #define TOPROPE_ROUNDING_SHIFT(Name, op, Scalar, ...)                                                     \

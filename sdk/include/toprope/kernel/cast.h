@@ -84,10 +84,10 @@ TOPROPE_DEQUANTIZING(CastDequant)
 TOPROPE_DEQUANTIZING(CastDeq)
 #undef TOPROPE_DEQUANTIZING
 
-TOPROPE_BINARY_MIXED(MulCast, kMulCast, MaskArgument)
-TOPROPE_BINARY_MIXED(AddReluCast, kAddReluCast, MaskArgument)
-TOPROPE_BINARY_MIXED(SubReluCast, kSubReluCast, MaskArgument)
-TOPROPE_BINARY_MIXED(AddDeqRelu, kAddDeqRelu, MaskArgument)
+TOPROPE_LANES_BINARY_MIXED(MulCast, kMulCast, MaskArgument)
+TOPROPE_LANES_BINARY_MIXED(AddReluCast, kAddReluCast, MaskArgument)
+TOPROPE_LANES_BINARY_MIXED(SubReluCast, kSubReluCast, MaskArgument)
+TOPROPE_LANES_BINARY_MIXED(AddDeqRelu, kAddDeqRelu, MaskArgument)
 
 template <bool isSetMask>
 inline void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>& src0,

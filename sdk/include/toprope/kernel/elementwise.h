@@ -31,7 +31,7 @@ using IfElementOf = std::enable_if_t<std::is_same_v<AscendC::PrimT<T>, Scalar>, 
   toprope::Compute(toprope::Checked<toprope::VectorOp::op, T, Src>::kOperation, {&ViewOf(dst), __VA_ARGS__}, \
                    extent, {#Name, site})
 
-#define TOPROPE_UNARY(Name, op)                                                                         \
+#define TOPROPE_LANES_UNARY(Name, op)                                                                   \
   template <typename T>                                                                                 \
   inline void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count, TOPROPE_SITE) { \
     TOPROPE_COMPUTE(Name, op, T, count, &ViewOf(src));                                                  \
@@ -43,21 +43,22 @@ using IfElementOf = std::enable_if_t<std::is_same_v<AscendC::PrimT<T>, Scalar>, 
   }
 
 // The last arguments declare T, and Src if it is another type.
-#define TOPROPE_BINARY_REPEATED(Name, op, Src, Mask, ...)                                                 \
+#define TOPROPE_LANES_BINARY_REPEATED(Name, op, Src, Mask, ...)                                           \
   template <__VA_ARGS__, bool isSetMask = true>                                                           \
   inline void Name(const LocalTensor<T>& dst, const LocalTensor<Src>& src0, const LocalTensor<Src>& src1, \
                    TOPROPE_REPEATED(Mask, BinaryRepeatParams), TOPROPE_SITE) {                            \
     TOPROPE_COMPUTE(Name, op, Src, TOPROPE_REPEATS, &ViewOf(src0), &ViewOf(src1));                        \
   }
-#define TOPROPE_BINARY_FORMS(Name, op, Src, Mask, ...)                                                    \
+#define TOPROPE_LANES_BINARY_FORMS(Name, op, Src, Mask, ...)                                              \
   template <__VA_ARGS__>                                                                                  \
   inline void Name(const LocalTensor<T>& dst, const LocalTensor<Src>& src0, const LocalTensor<Src>& src1, \
                    int32_t count, TOPROPE_SITE) {                                                         \
     TOPROPE_COMPUTE(Name, op, Src, count, &ViewOf(src0), &ViewOf(src1));                                  \
   }                                                                                                       \
-  TOPROPE_BINARY_REPEATED(Name, op, Src, Mask, __VA_ARGS__)
-#define TOPROPE_BINARY(Name, op) TOPROPE_BINARY_FORMS(Name, op, T, MaskArgument, typename T)
-#define TOPROPE_BINARY_MIXED(Name, op, Mask) TOPROPE_BINARY_FORMS(Name, op, U, Mask, typename T, typename U)
+  TOPROPE_LANES_BINARY_REPEATED(Name, op, Src, Mask, __VA_ARGS__)
+#define TOPROPE_LANES_BINARY(Name, op) TOPROPE_LANES_BINARY_FORMS(Name, op, T, MaskArgument, typename T)
+#define TOPROPE_LANES_BINARY_MIXED(Name, op, Mask) \
+  TOPROPE_LANES_BINARY_FORMS(Name, op, U, Mask, typename T, typename U)
 
 // A scalar has the tensors' type T, or for a TensorTrait the element type U. The last arguments declare them.
 #define TOPROPE_SCALAR_COUNTED(Name, op, Scalar, ...)                                                  \
