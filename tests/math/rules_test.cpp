@@ -52,6 +52,15 @@ TEST(Scratch, AFullUbLeavesNoStack) {
               FindsOnly(Kind::kCapacity, "Sigmoid needs at least 256 bytes"));
 }
 
+TEST(Scratch, TheApisReserveStandsInForTheStack) {
+  ExpectClean([](Ub& ub) {
+    const auto dst = ub.Take<float>(256), src = ub.Put<float>(kOnes);
+    ub.Take<uint8_t>(182 * 1024 - 256);
+    Sigmoid(dst, src);
+    EXPECT_FLOAT_EQ(dst.GetValue(0), 1 / (1 + std::exp(-1.0F)));
+  });
+}
+
 TEST(Scratch, MustNotOverlapAnOperand) {
   EXPECT_THAT(InKernel([](Ub& ub) {
                 const auto dst = ub.Take<float>(256);
@@ -112,6 +121,26 @@ TEST(Limits, AreReported) {
                 CumSum(x, x, x, {4, 8});
               }),
               FindsOnly(Kind::kBadParameter, "inner = 8"));
+}
+
+TEST(Lanes, FollowSaturationMode) {
+  ExpectClean([](Ub& ub) {
+    const auto dst = ub.Take<half>(3);
+    SetSaturationFlag<SaturationMode::FLOAT>(true);
+    Log(dst, ub.Put<half>({0, -1, 1}));
+    SetSaturationFlag<SaturationMode::FLOAT>(false);
+    EXPECT_EQ(ValuesOf(dst), (std::vector<float>{-65504, 0, 0}));
+  });
+}
+
+TEST(Scratch, SomeCallsOverwriteTheReserve) {
+  const LaunchResult result = InKernel([](Ub& ub) {
+    const auto reserve = LocalTensor<float>(TPosition::VECCALC, 184 * 1024, 8);
+    reserve.SetValue(0, 1);
+    Sign(ub.Take<float>(256), ub.Put<float>(kOnes));
+    reserve.GetValue(0);
+  });
+  EXPECT_THAT(FindingsOf(result), testing::HasSubstr("Sign overwrote them"));
 }
 
 TEST(Lanes, PastTheCountAreKept) {

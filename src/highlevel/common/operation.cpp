@@ -39,6 +39,12 @@ void Operation::TakeScratch(const View* given, ScratchSize size) {
                          "pass a sharedTmpBuffer");
     }
     stack_ = RemainingMemory(Space::kUb, 0, call_.site);
+    // Kernels that hand out the rest of UB do run on the chip: the part reserved for the API serves them.
+    if (stack_.bytes < size.least && core_.launch().kernel.reserves_ub) {
+      const uint64_t end = core_.memory.size(Space::kUb) - kFusionReserveBytes;
+      stack_.address = std::max<uint64_t>(stack_.address, end + kFusionReserveBytes - kApiReserveBytes);
+      stack_.bytes = end - std::min(end, stack_.address);
+    }
   }
   const View& scratch = given != nullptr ? *given : stack_;
   if (size.least == 0 && (scratch.bytes == 0 || scratch.space == Space::kNone)) return;
@@ -49,6 +55,14 @@ void Operation::TakeScratch(const View* given, ScratchSize size) {
   for (const Operand* operand = accesses_; operand != &taken; ++operand) {
     if (operand->mode != Mode::kClobber) RequireApart(taken, *operand);
   }
+}
+
+void Operation::UseReservedUb() {
+  if (!core_.launch().kernel.reserves_ub)
+    core_.BadParameter(call_, "is not allowed with --cce-disable-asc-reserved-ubuf");
+  // How much more than a block it takes is not published.
+  reserved_ = {.address = core_.memory.size(Space::kUb) - kApiReserveBytes, .space = Space::kUb};
+  Clobber(reserved_, Layout::Contiguous(kBlockBytes));
 }
 
 void Operation::RejectScratch(const View& scratch, bool given, uint64_t least) const {

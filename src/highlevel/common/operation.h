@@ -57,6 +57,9 @@ class Operation {
   // that is too small, reports an overlap with any operand added so far, and clobbers the part that is used.
   void TakeScratch(const View* given, ScratchSize size);
 
+  // For a call that also works in the reserved end of UB.
+  void UseReservedUb();
+
   // These report an error, and the run goes on.
   void RequireApart(const Operand& a, const Operand& b) const {
     if (Overlap(a, b)) [[unlikely]]
@@ -105,6 +108,7 @@ class Operation {
   Call call_;
   size_t count_ = 0;
   View stack_;
+  View reserved_;
   const char* names_[kMaxOperands];
   // In a union so that unused entries cost nothing to construct.
   union {

@@ -212,6 +212,16 @@ void ComputeLanes(MathFunction function, const LaneJob& job) {
   }
 }
 
+void Saturate(std::byte* values, uint32_t count, DataType type) {
+  if (type == DataType::kHalf) {
+    GenerateFloats<Half>(values, count,
+                         [&](size_t i) HWY_ATTR { return Saturated<Half>(FloatsAt<Half>(values, i)); });
+  } else {
+    GenerateFloats<Bfloat16>(
+        values, count, [&](size_t i) HWY_ATTR { return Saturated<Bfloat16>(FloatsAt<Bfloat16>(values, i)); });
+  }
+}
+
 bool AnyFiniteBeyond(const float* values, uint32_t count, float limit) {
   const Floats lanes = hn::Iota(FloatTag(), 0);
   for (size_t i = 0; i < count; i += kFloatLanes) {
@@ -232,6 +242,10 @@ namespace toprope::simd {
 
 void ComputeLanes(MathFunction function, const LaneJob& job) {
   TOPROPE_DISPATCH(ComputeLanes)(function, job);
+}
+
+void Saturate(std::byte* values, uint32_t count, DataType type) {
+  TOPROPE_DISPATCH(Saturate)(values, count, type);
 }
 
 bool AnyFiniteBeyond(const float* values, uint32_t count, float limit) {

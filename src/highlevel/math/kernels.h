@@ -18,6 +18,9 @@ struct LaneJob {
 };
 void ComputeLanes(MathFunction function, const LaneJob& job);
 
+// What saturation mode does to results of half or bfloat16_t.
+void Saturate(std::byte* values, uint32_t count, DataType type);
+
 bool AnyFiniteBeyond(const float* values, uint32_t count, float limit);
 
 // `dst` may be `src`.

@@ -105,6 +105,10 @@ constexpr auto kTraits = [] {
   return traits;
 }();
 
+constexpr bool UsesReservedUb(MathFunction function) {
+  return function == kDigamma || function == kLgamma || function == kPower || function == kSign;
+}
+
 uint32_t RepeatsFor(const Traits& traits, const MathOptions& options, uint32_t count) {
   const bool narrow = BitsOf(options.type) == 16;
   const bool widens = narrow && (options.widened || !traits.stays_half);
@@ -157,6 +161,7 @@ void RunMath(MathFunction function, const MathOperands& operands, const MathOpti
   const bool is_basic = function == kExp && options.taylor_terms == 0;
   const bool reuses = options.reuse_source && traits.reuses_source && options.type == kFloat && !is_basic;
   if (!is_basic) op.TakeScratch(operands.scratch, MathScratch(function, width, reuses).For(bytes));
+  if (UsesReservedUb(function) && op.core().arch().split_cores) op.UseReservedUb();
   if (reuses && first != nullptr && first->data != dst.data) op.Clobber(*first->view, first->layout);
 
   const auto trace = [&](Dataflow& flow) {
@@ -168,6 +173,8 @@ void RunMath(MathFunction function, const MathOperands& operands, const MathOpti
   op.Run(Opcode::kArithmetic, options.type, RepeatsFor(traits, options, count), trace, [&] {
     simd::ComputeLanes(function, {dst.data, first != nullptr ? first->data : nullptr,
                                   second != nullptr ? second->data : nullptr, count, options});
+    if (op.core().registers.saturates_floats() && dst_width == 2 && function != kXor)
+      simd::Saturate(dst.data, count, options.type);
   });
 }
 

@@ -9,7 +9,6 @@ namespace {
 
 constexpr size_t kRecordsBeforeReuse = 256;
 constexpr size_t kMaxRecords = UINT16_MAX;
-constexpr uint32_t kApiReserveBytes = 8192;
 
 }  // namespace
 

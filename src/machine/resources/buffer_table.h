@@ -55,6 +55,8 @@ class BufferTable {
 
 // What the end of UB and of L1 keeps back for fused kernels.
 constexpr uint32_t kFusionReserveBytes = 256;
+// And UB, unless the kernel is built without it, for the API's own use.
+constexpr uint32_t kApiReserveBytes = 8192;
 
 // Where the memory that a program may use for declared arrays and stack buffers ends.
 uint32_t UsableEnd(const Core& core, Space space);
