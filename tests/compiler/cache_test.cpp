@@ -89,7 +89,7 @@ TEST_F(Compiler, PrecompilesNoHeaderPastAMacroThatChangesIt) {
 }
 
 TEST_F(Compiler, AcceptsANameThatOnlyThePrecompiledHeadersDeclare) {
-  Write("k.asc", "#include <vector>\n#include \"kernel_operator.h\"\nint signgam[2];\n");
+  Write("k.asc", "#include <vector>\n#include \"kernel_operator.h\"\nnamespace std { int gcd; }\n");
   Output("bisheng -fsyntax-only k.asc");
 }
 

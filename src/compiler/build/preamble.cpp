@@ -54,7 +54,8 @@ Preamble PreambleFor(const std::string& source, const Options& options) {
   preamble.text = survey.early_macros + preamble.text;
   preamble.is_worth_precompiling = true;
   preamble.is_exact = survey.surely_includes_kernel_header;
-  for (size_t group = 0; group < survey.usual_header_groups && !survey.configures_standard_headers; ++group) {
+  for (size_t group = 0; group < kUsualHeaders.size(); ++group) {
+    if (!survey.includes_group[group] || survey.configures_standard_headers) continue;
     for (std::string_view names = kUsualHeaders[group]; !names.empty();) {
       preamble.text += fmt::format("#include <{}>\n", TakeWord(names));
     }

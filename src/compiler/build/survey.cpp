@@ -114,8 +114,10 @@ class Surveyor {
       survey.includes_kernel_header = true;
       survey.surely_includes_kernel_header |= is_sure;
     }
-    for (size_t group = survey.usual_header_groups; group < kUsualHeaders.size(); ++group) {
-      if (ContainsWord(kUsualHeaders[group], name)) survey.usual_header_groups = group + 1;
+    for (size_t group = 0; group < kUsualHeaders.size(); ++group) {
+      // The first costs nothing, so it comes with any other.
+      if (ContainsWord(kUsualHeaders[group], name))
+        survey.includes_group[0] = survey.includes_group[group] = true;
     }
   }
 

@@ -8,16 +8,17 @@
 
 namespace toprope::compiler {
 
-// Standard headers that are slow to parse and often included. A source gets the groups up to the last that it
-// uses, and no more: GCC instantiates what their inline functions use anew in each compilation.
-constexpr std::array<std::string_view, 3> kUsualHeaders = {
-    "algorithm array cmath limits numeric vector", "fstream iomanip iostream iterator sstream string",
-    "chrono functional map memory random set thread unordered_map"};
+// Standard headers that are slow to parse and often included. Groups keep the precompiled headers few, but a
+// source gets only those that it uses: GCC instantiates what inline functions use anew in each compilation,
+// which takes 60 ms for <cmath> and as long for <string>.
+constexpr std::array<std::string_view, 5> kUsualHeaders = {
+    "algorithm array limits numeric vector", "cmath", "fstream iomanip iostream iterator sstream string",
+    "chrono functional map memory set thread unordered_map", "random"};
 
 struct Survey {
   bool includes_kernel_header = false;
   bool surely_includes_kernel_header = false;  // Under no #if but include guards.
-  size_t usual_header_groups = 0;
+  std::array<bool, kUsualHeaders.size()> includes_group = {};
   bool configures_standard_headers = false;
   // The kernel headers test some macros. These are the ones that the source sets before it includes them.
   std::string early_macros;
