@@ -135,6 +135,14 @@ void Definedness::Copy(Place to, Place from, uint64_t bytes) {
   });
 }
 
+bool Definedness::IsDefined(Place from, uint64_t bytes) {
+  if (from.space != Space::kGm && !LocalOf(from.space).MayBeUndefined({from.address, from.address + bytes}))
+    return true;
+  bool defined = true;
+  ForEachUndefined(from, bytes, false, [&](Interval, uint8_t, const Origin*) { defined = false; });
+  return defined;
+}
+
 void Definedness::UseAsAddress(Place from, uint64_t bytes) {
   ForEachUndefined(from, bytes, true, [&](Interval, uint8_t, const Origin* origin) {
     Report(*origin, Severity::kError,

@@ -65,6 +65,7 @@ class Definedness final : Dataflow {
   void DeriveFromBits(Place to, uint32_t to_bytes, Place from, uint64_t first_bit, uint64_t count) override;
   void Copy(Place to, Place from, uint64_t bytes) override;
   void UseAsAddress(Place from, uint64_t bytes) override;
+  bool IsDefined(Place from, uint64_t bytes) override;
 
   template <typename Visit>
   void ForEachUndefined(Place from, uint64_t bytes, bool computing, Visit visit);

@@ -30,6 +30,8 @@ class Dataflow {
   virtual void Copy(Place to, Place from, uint64_t bytes) = 0;
   // These bytes choose what the instruction reads or writes.
   virtual void UseAsAddress(Place from, uint64_t bytes) = 0;
+  // True only if these source bytes are all defined, so that naming them would change nothing.
+  virtual bool IsDefined(Place, uint64_t) { return false; }
 
  protected:
   ~Dataflow() = default;

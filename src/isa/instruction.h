@@ -24,6 +24,7 @@ enum class Opcode : uint8_t {
   kGather,
   kGatherBlocks,
   kSort,
+  kMatrixProduct,  // Mmad. Its repeats are cycles of the cube.
 };
 
 enum class Mode : uint8_t {

@@ -24,6 +24,10 @@ struct CoreId {
   uint32_t number;  // GetBlockIdx, by which messages name it.
 };
 
+// Ids from here up stand for the hand-overs of unitFlag, which happen a fractal at a time. One set may be
+// waited for any number of times.
+constexpr uint8_t kUnitFlagEventId = 8;
+
 // Aligned so that compilers build it in a register: built in memory byte by byte, it stalls the host.
 struct alignas(4) Event {
   Pipe from;

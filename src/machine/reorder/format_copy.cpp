@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "isa/names.h"
+#include "machine/cube/tables.h"
 #include "machine/transfer/transfer.h"
 #include "toprope/abi/layout_copy.h"
 
@@ -124,6 +125,9 @@ void CopyNzToNd(const View& dst, const View& src, DataType type, const NzToNd& s
 void CopyEnhanced(const View& dst, DataType dst_type, const View& src, DataType src_type,
                   const Bursts& bursts, const Call& call) {
   if (dst_type == src_type && src.space != Space::kL0C) return CopyBursts(dst, src, src_type, bursts, call);
+  if (cube::IsTable(dst.space))
+    return cube::LoadTable(dst, dst_type, src, src_type, bursts,
+                           uint64_t{bursts.length} * cube::TableUnit(dst.space), call);
   Core& core = CurrentCore(call);
   if (dst.space == Space::kUb && src.space == Space::kUb) {
     if (!core.Has(Pipe::kV)) return;

@@ -5,6 +5,8 @@
 #include <cstring>
 
 #include "isa/names.h"
+#include "machine/cube/cube_core.h"
+#include "machine/cube/tables.h"
 #include "machine/sync/flags.h"
 #include "toprope/abi/copy.h"
 
@@ -127,6 +129,10 @@ std::optional<Pipe> TransferPipe(Core& core, const View& dst, const View& src, c
   if (from == Space::kGm && to == Space::kUb) return on(Pipe::kV, Pipe::kMte2);
   if (from == Space::kUb && to == Space::kGm) return on(Pipe::kV, Pipe::kMte3);
   if (from == Space::kUb && to == Space::kUb) return on(Pipe::kV, Pipe::kV);
+  if ((from == Space::kGm && to == Space::kL1) || (from == Space::kL1 && to == Space::kGm)) {
+    if (cube::CubeCore(call) == nullptr) return std::nullopt;
+    return to == Space::kL1 ? Pipe::kMte2 : Pipe::kMte3;
+  }
   if (from == Space::kNone) core.RequireSpace(src, Space::kUb, "src", call);
   if (to == Space::kNone) core.RequireSpace(dst, Space::kUb, "dst", call);
   core.Unsupported(fmt::format("{} from {} to {}", call.api, NameOf(from), NameOf(to)), call.site);
@@ -156,6 +162,8 @@ void IssueTransfer(Core& core, const Transfer& transfer) {
 // The commonest copy has a path of its own, since small tiles leave only nanoseconds for it.
 void CopyElements(const View& dst, const View& src, DataType type, uint64_t bytes, Site site) {
   const Call call{"DataCopy", site};
+  if (cube::IsTable(dst.space)) [[unlikely]]
+    return cube::LoadTable(dst, type, src, type, {1}, bytes / kBlockBytes * kBlockBytes, call);
   Core& core = CurrentCore(call);
   const std::optional<Pipe> pipe = TransferPipe(core, dst, src, call);
   if (!pipe) return;
@@ -175,6 +183,9 @@ void CopyElements(const View& dst, const View& src, DataType type, uint64_t byte
 }
 
 void CopyBursts(const View& dst, const View& src, DataType type, const Bursts& bursts, const Call& call) {
+  if (cube::IsTable(dst.space))
+    return cube::LoadTable(dst, type, src, type, bursts, uint64_t{bursts.length} * cube::TableUnit(dst.space),
+                           call);
   Core& core = CurrentCore(call);
   const std::optional<Pipe> pipe = TransferPipe(core, dst, src, call);
   if (!pipe) return;
