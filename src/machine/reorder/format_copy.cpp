@@ -77,6 +77,8 @@ void CopyNdToNz(const View& dst, const View& src, DataType type, const NdToNz& s
   Core& core = CurrentCore(call);
   const std::optional<Pipe> pipe = TransferPipe(core, dst, src, call);
   if (!pipe) return;
+  // On the way to L1, pairs of nibbles are counted and moved as bytes.
+  if (type == kInt4 && dst.space == Space::kL1) type = kInt8;
   core.Require(kApis[0], type, call);
   const uint64_t element = BitsOf(type) / 8;
   core.RequireRange(shape.matrices, 0, kMaxMatrices, "ndNum", call);
