@@ -5,6 +5,8 @@
 #include <fmt/core.h>
 #include <link.h>
 
+#include <algorithm>
+#include <array>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -88,14 +90,16 @@ backtrace_state* DebugInfo(Cache& cache) {
 }
 
 // Toprope's own code, or the system's, which has line tables on some machines.
-bool IsLibraryCode(const void* address) {
-  Dl_info own{}, module{};
+bool IsLibrary(const char* module) {
+  Dl_info own{};
   dladdr(reinterpret_cast<const void*>(&IgnoreError), &own);
-  if (dladdr(address, &module) == 0) return false;
-  const std::string name = fs::path(module.dli_fname).filename();
-  return module.dli_fbase == own.dli_fbase || name.starts_with("libc.so") ||
-         name.starts_with("libstdc++.so") || name.starts_with("ld-linux");
+  const std::string name = fs::path(module).filename();
+  return std::string_view(module) == own.dli_fname ||
+         std::ranges::any_of(std::array{"libc.so", "libm.so", "libstdc++.so", "ld-linux"},
+                             [&](const char* system) { return name.starts_with(system); });
 }
+
+thread_local bool hiding_libraries = false;
 
 int AddFrame(void* frames, uintptr_t, const char* file, int line, const char* function) {
   if (file == nullptr || line <= 0) return 0;
@@ -113,9 +117,10 @@ std::vector<Location> UserFrames(std::span<const void* const> return_addresses) 
   const std::lock_guard lock(cache.mutex);
   std::vector<Location> frames;
   for (const void* address : return_addresses) {
-    if (IsLibraryCode(address)) continue;
     const uintptr_t call = reinterpret_cast<uintptr_t>(address) - 1;
+    hiding_libraries = true;
     backtrace_pcinfo(DebugInfo(cache), call, AddFrame, IgnoreError, &frames);
+    hiding_libraries = false;
     if (!frames.empty() && frames.back().function == "main") break;
   }
   return frames;
@@ -156,3 +161,18 @@ const std::vector<std::string>& SourceLines(const std::string& file) {
 }
 
 }  // namespace toprope
+
+// libbacktrace reads the debug information of every module that this shows it, which for the C library alone
+// takes a tenth of a second.
+using ModuleVisitor = int (*)(dl_phdr_info*, size_t, void*);
+extern "C" int __real_dl_iterate_phdr(ModuleVisitor visit, void* data);
+extern "C" int __wrap_dl_iterate_phdr(ModuleVisitor visit, void* data) {
+  if (!toprope::hiding_libraries) return __real_dl_iterate_phdr(visit, data);
+  std::pair caller(visit, data);
+  return __real_dl_iterate_phdr(
+      [](dl_phdr_info* module, size_t size, void* opaque) {
+        const auto [original, its_data] = *static_cast<std::pair<ModuleVisitor, void*>*>(opaque);
+        return toprope::IsLibrary(module->dlpi_name) ? 0 : original(module, size, its_data);
+      },
+      &caller);
+}

@@ -91,7 +91,8 @@ void Checker::Finish(std::vector<Finding>& findings) {
   if (cores > 1) races_.Judge(records_);
   bool raced = false;
   for (const Conflict& conflict : races_.Conflicts()) {
-    raced |= conflict.clash == Clash::kRace || conflict.clash == Clash::kPerhapsPoll;
+    raced |= conflict.clash == Clash::kRace || conflict.clash == Clash::kEarlySignal ||
+             conflict.clash == Clash::kPerhapsPoll;
     findings.push_back(Explain(conflict, census_));
   }
   if (raced) ForgetUndefinedData(findings);

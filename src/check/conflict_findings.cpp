@@ -51,6 +51,12 @@ Finding Explain(const Conflict& conflict, const CoreCensus& census) {
       problem = fmt::format("that {} writes, with nothing to order the two", other);
       finding.help = RaceMend(conflict);
       break;
+    case Clash::kEarlySignal:
+      finding.kind = Kind::kCoreRace;
+      problem = fmt::format("that {} may still be {}: its signal does not wait for {}", other,
+                            second.mode == Mode::kRead ? "reading" : "writing", NameOf(second.pipe));
+      finding.help = fmt::format("send the signal on PIPE_{}", NameOf(second.pipe));
+      break;
     case Clash::kSameValues:
       finding.kind = Kind::kCoreRace;
       finding.severity = Severity::kWarning;
@@ -80,7 +86,8 @@ Finding Explain(const Conflict& conflict, const CoreCensus& census) {
   }
   finding.message = fmt::format("{} {} GM {}", first.call.api, verb, problem);
   finding.notes = {
-      {second.call.site, fmt::format("written here, by {}", other)},
+      {second.call.site,
+       fmt::format("{} here, by {}", second.mode == Mode::kRead ? "read" : "written", other)},
       {allocation->site, fmt::format("{} at byte {} of this {}-byte allocation",
                                      clash == Clash::kSharedLine ? "the line starts" : "they meet", offset,
                                      allocation->bytes)}};

@@ -23,6 +23,11 @@ bool Knows(const KnowledgeRef& known, const GlobalRecord& other, Time time) {
 
 bool Before(const Piece& a, const Piece& b) { return Knows(b.record->known, *a.record, a.time); }
 
+// Whether the core of `b` had a signal that the core of `a` issued after `a`.
+bool SignalledAfter(const Piece& a, const Piece& b) {
+  return Knowledge::Of(b.record->known.get(), a.record->core.index)[Pipe::kS] >= a.time;
+}
+
 // Whether a write had reached GM when the other access, or the filling of its cache line, began.
 bool Landed(const Piece& write, const Piece& other) {
   return Knows(other.record->known_at_fill, *write.record, std::max(write.time, write.record->flush_time));
@@ -82,7 +87,15 @@ void CoreRaces::JudgeBytes(const Piece& a, const Piece& b, Interval shared) {
     const bool same =
         second->same_as_rivals && (first->writes() ? first->same_as_rivals && first->round == second->round
                                                    : WroteTheSameBefore(*first, *second, shared));
-    if (!same || first->writes()) Add(same ? Clash::kSameValues : Clash::kRace, *first, *second, shared);
+    if (same) {
+      if (first->writes()) Add(Clash::kSameValues, *first, *second, shared);
+    } else if (SignalledAfter(a, b)) {
+      Add(Clash::kEarlySignal, *b.record, *a.record, shared);
+    } else if (SignalledAfter(b, a)) {
+      Add(Clash::kEarlySignal, *a.record, *b.record, shared);
+    } else {
+      Add(Clash::kRace, *first, *second, shared);
+    }
   }
 }
 
@@ -136,8 +149,8 @@ bool CoreRaces::WroteTheSameBefore(const GlobalRecord& access, const GlobalRecor
 
 void CoreRaces::Add(Clash clash, const GlobalRecord& first, const GlobalRecord& second, Interval shared) {
   Conflict conflict{clash,
-                    {first.call, first.core, first.mode},
-                    {second.call, second.core, second.mode},
+                    {first.call, first.core, first.mode, first.pipe},
+                    {second.call, second.core, second.mode, second.pipe},
                     first.allocation,
                     shared.begin - std::min(shared.begin, first.allocation->address)};
   auto known = std::ranges::find_if(conflicts_, [&](const Conflict& other) {

@@ -20,6 +20,7 @@ void CompareRivalWrites(std::span<GlobalRecord> round);
 // How two accesses clash. The first is the one that a finding points at.
 enum class Clash : uint8_t {
   kRace,
+  kEarlySignal,  // A race because the other core signalled on a pipe that had not waited for its access.
   kSameValues,   // A race that cannot change the result.
   kPerhapsPoll,  // A race, unless the read is a poll.
   kUnflushed,    // The other core's store may still be in its cache.
@@ -32,6 +33,7 @@ struct Conflict {
     Call call;
     CoreId core;
     Mode mode;
+    Pipe pipe;
   };
 
   Clash clash;

@@ -45,8 +45,11 @@ void PipeRaces::StartFilter(Space space) {
 
 void PipeRaces::Examine(const Instruction& instruction) {
   hazards_.clear();
-  for (const Access& access : instruction.accesses) {
-    if (!access.layout.empty()) FindHazards(instruction, access);
+  // Reads first: for an operation in place, they tell the story better.
+  for (const bool writes : {false, true}) {
+    for (const Access& access : instruction.accesses) {
+      if (access.writes() == writes && !access.layout.empty()) FindHazards(instruction, access);
+    }
   }
   const auto is_open = [&](const Hazard& hazard) {
     return hazard.earlier->time > order_.DoneFor(instruction.pipe)[hazard.earlier_pipe];
@@ -56,7 +59,13 @@ void PipeRaces::Examine(const Instruction& instruction) {
     if (CompilerOrders(instruction, hazard)) order_.Order(hazard.earlier_pipe, instruction.pipe);
   }
   for (const Hazard& hazard : hazards_) {
-    if (is_open(hazard)) Report(instruction, hazard);
+    // The flag that mends one race often mends older ones too.
+    const auto mends_it = [&](const Hazard& other) {
+      return other.earlier_pipe != hazard.earlier_pipe && other.earlier_pipe != Pipe::kS &&
+             other.earlier_pipe != instruction.pipe && is_open(other) &&
+             order_.DoneFor(other.earlier_pipe)[hazard.earlier_pipe] >= hazard.earlier->time;
+    };
+    if (is_open(hazard) && std::ranges::none_of(hazards_, mends_it)) Report(instruction, hazard);
   }
 }
 

@@ -1,6 +1,7 @@
 // On random programs, the races found are those of a naive checker that keeps sets of instructions and bytes.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <bitset>
 #include <map>
 #include <utility>
@@ -54,6 +55,14 @@ class Reference {
     }
     for (const size_t i : unordered) {
       if (cores_[core].done[pipe][i]) continue;
+      // A race is left out if the flag that another one needs would mend it too.
+      const auto mends_it = [&](size_t j) {
+        const Issued& other = program_[j];
+        return program_[i].core == core && other.core == core && other.pipe != program_[i].pipe &&
+               other.pipe != kS && other.pipe != pipe && !cores_[core].done[pipe][j] &&
+               cores_[core].done[other.pipe][i];
+      };
+      if (std::ranges::any_of(unordered, mends_it)) continue;
       (program_[i].core == core ? pipe_races : core_races).insert(std::minmax(program_[i].line, line));
     }
     cores_[core].issued[pipe].set(program_.size());

@@ -42,7 +42,12 @@ Job::Job(const Plan& plan, const Sweep& sweep, const Operands& operands, const R
 
 void IssueJob(Core& core, Job& job, const Call& call) {
   const Sweep& sweep = job.sweep;
-  if (sweep.empty()) return;
+  if (sweep.empty()) {
+    // The chip still issues it, and faults if its address is outside UB.
+    if (job.dst.view == nullptr || job.dst.view->space != Space::kUb) return;
+    Access nothing{job.dst.view, Mode::kWrite, Layout::Contiguous(0), 1};
+    return core.Resolve(call, nothing);
+  }
   AccessList list;
   const auto add = [&](const LaneOperand& operand, Mode mode, const char* name) -> const Access* {
     if (operand.view == nullptr) return nullptr;
