@@ -30,6 +30,9 @@ GlobalWindow::Entry& GlobalWindow::Admit(Core& core, const Call& call, const Acc
     if (allocation == nullptr) core.Fault(ExplainStrayAddress(address, Describe(call, access), call.site));
     entry = &entries_[next_entry_++ % entries_.size()];
     *entry = {allocation->address, allocation->padded_bytes, 0, allocation};
+    // Little else reaches the padding, and until it is ready every access would come this way.
+    PrepareGlobal(*allocation, allocation->address + allocation->bytes,
+                  allocation->padded_bytes - allocation->bytes);
   }
   const Allocation& allocation = *entry->allocation;
   const uint64_t offset = address - allocation.address;

@@ -23,7 +23,8 @@ bool Owns(const Queue& queue, uint16_t buffer) {
 
 bool IsHeld(State state) { return state == State::kAllocated || state == State::kDequeued; }
 
-void Signal(Core& core, uint16_t index, State state, Pipe from, Pipe to, Site site) {
+[[gnu::always_inline]] inline void Signal(Core& core, uint16_t index, State state, Pipe from, Pipe to,
+                                          Site site) {
   const Event event = ReserveEvent(core, from, to, site);
   core.buffer_table.link(index).event = event;
   Buffer& buffer = core.buffer_table.buffer(index);
@@ -33,7 +34,7 @@ void Signal(Core& core, uint16_t index, State state, Pipe from, Pipe to, Site si
 }
 
 // Waits for the buffer's event, if it has one, and hands it to the program.
-void Take(Core& core, uint16_t index, State state, View& tensor, Site site) {
+[[gnu::always_inline]] inline void Take(Core& core, uint16_t index, State state, View& tensor, Site site) {
   BufferTable::Link& link = core.buffer_table.link(index);
   Buffer& buffer = core.buffer_table.buffer(index);
   tensor = {.address = buffer.address,
@@ -106,7 +107,8 @@ void Take(Core& core, uint16_t index, State state, View& tensor, Site site) {
   return true;
 }
 
-bool MayHandOver(Core& core, const Queue& queue, const View& tensor, const Call& call) {
+[[gnu::always_inline]] inline bool MayHandOver(Core& core, const Queue& queue, const View& tensor,
+                                               const Call& call) {
   if (Owns(queue, tensor.buffer) && IsHeld(core.buffer_table.buffer(tensor.buffer).state)) [[likely]]
     return true;
   return CheckOddTensor(core, queue, tensor, call);

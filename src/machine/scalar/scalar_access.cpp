@@ -11,6 +11,7 @@
 #include "machine/core.h"
 #include "machine/scalar/exposed_tensors.h"
 #include "machine/scalar/plain_memory.h"
+#include "machine/transfer/streaming.h"
 #include "toprope/abi/scalar_code.h"
 
 namespace toprope {
@@ -78,6 +79,7 @@ uint64_t Load(const Call& call, const View& element, uint32_t bytes, bool bypass
 void Store(const Call& call, const View& element, uint32_t bytes, uint64_t value, bool bypasses_cache) {
   Core& core = CurrentCore(call);
   if (!Reaches(core, element, call)) return;
+  if (element.space == Space::kGm) FinishStreaming();
   CopyScalar(core.IssueScalar(call, element, bytes, true, &value, bypasses_cache), &value, bytes);
 }
 

@@ -7,6 +7,7 @@
 
 #include "base/settings.h"
 #include "machine/schedule/scheduler.h"
+#include "machine/transfer/streaming.h"
 #include "toprope/abi/scalar_code.h"
 
 namespace toprope {
@@ -62,6 +63,7 @@ void Slot::RunSegment() {
   running_core = nullptr;
   scalar_steps_ = std::exchange(core_registers, {}).scalar_steps;
 
+  FinishStreaming();
   core_->atomics.Commit(*core_);
   if (core_->global().TakeProgress()) scheduler->NoteProgress();
   if (state == State::kDone) {

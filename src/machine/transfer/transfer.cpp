@@ -2,12 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <cstring>
 
 #include "isa/names.h"
 #include "machine/cube/cube_core.h"
 #include "machine/cube/tables.h"
 #include "machine/sync/flags.h"
+#include "machine/transfer/streaming.h"
 #include "toprope/abi/copy.h"
 
 namespace toprope {
@@ -24,7 +26,15 @@ constexpr ApiSupport kCopyApis[] = {
 };
 const ApiFamily kCopyFamily("Copies", kCopyApis);
 
-constexpr uint32_t ElementBytes(DataType type) { return (BitsOf(type) + 7) / 8; }
+uint32_t ElementBytes(DataType type) {
+  static constexpr auto kBytes = [] {
+    std::array<uint8_t, static_cast<size_t>(kOther) + 1> bytes{};
+    for (size_t index = 0; index < bytes.size(); ++index)
+      bytes[index] = (BitsOf(static_cast<DataType>(index)) + 7) / 8;
+    return bytes;
+  }();
+  return kBytes[static_cast<size_t>(type)];
+}
 
 // Calls visit(dst_offset, src_offset) for each pair of runs.
 template <typename Visit>
@@ -50,8 +60,18 @@ Mode StoreMode(const Core& core, const View& dst) {
                                                                                 : Mode::kWrite;
 }
 
-void Move(Core& core, const Access& dst, uint64_t offset, const std::byte* from, uint64_t bytes) {
+[[gnu::always_inline]] inline void Move(Core& core, const Access& dst, const Access& src, uint64_t offset,
+                                        const std::byte* from, uint64_t bytes) {
   if (dst.mode == Mode::kAtomic) return core.atomics.Combine(core, dst.data + offset, from, bytes);
+  const auto streams = [&](const Access& side) {
+    return side.allocation != nullptr && side.allocation->bytes >= kLeastStreamedAllocation &&
+           bytes % kStreamingUnit == 0;
+  };
+  if (streams(src) && src.layout.contiguous()) return StreamIn(dst.data + offset, from, bytes);
+  // A short store may be a flag, which must not overtake the data that it announces.
+  if (streams(dst) && bytes >= kRepeatBytes && (dst.view->address + offset) % kStreamingUnit == 0)
+    return StreamOut(dst.data + offset, from, bytes);
+  if (dst.allocation != nullptr) FinishStreaming();
   if (bytes == kBlockBytes) {
     std::memmove(dst.data + offset, from, kBlockBytes);
   } else {
@@ -59,13 +79,21 @@ void Move(Core& core, const Access& dst, uint64_t offset, const std::byte* from,
   }
 }
 
-[[gnu::cold]] void NoteTruncated(Core& core, uint64_t bytes, Site site) {
+[[gnu::cold, gnu::noinline]] void NoteTruncated(Core& core, uint64_t bytes, Site site) {
   core.Note(
       {.kind = Kind::kTruncatedCopy,
        .site = site,
        .message = fmt::format("DataCopy is asked for {} bytes but moves {}: it copies whole 32-byte blocks",
                               bytes, bytes / kBlockBytes * kBlockBytes),
        .help = "use DataCopyPad for a length that is not a multiple of 32 bytes"});
+}
+
+[[noreturn, gnu::cold, gnu::noinline]] void RejectPath(Core& core, const View& dst, const View& src,
+                                                       const Call& call) {
+  if (src.space == Space::kNone) core.RequireSpace(src, Space::kUb, "src", call);
+  if (dst.space == Space::kNone) core.RequireSpace(dst, Space::kUb, "dst", call);
+  core.Unsupported(fmt::format("{} from {} to {}", call.api, NameOf(src.space), NameOf(dst.space)),
+                   call.site);
 }
 
 void FillPattern(std::byte* to, uint64_t bytes, const void* element, uint32_t element_bytes) {
@@ -133,9 +161,7 @@ std::optional<Pipe> TransferPipe(Core& core, const View& dst, const View& src, c
     if (cube::CubeCore(call) == nullptr) return std::nullopt;
     return to == Space::kL1 ? Pipe::kMte2 : Pipe::kMte3;
   }
-  if (from == Space::kNone) core.RequireSpace(src, Space::kUb, "src", call);
-  if (to == Space::kNone) core.RequireSpace(dst, Space::kUb, "dst", call);
-  core.Unsupported(fmt::format("{} from {} to {}", call.api, NameOf(from), NameOf(to)), call.site);
+  RejectPath(core, dst, src, call);
 }
 
 void IssueTransfer(Core& core, const Transfer& transfer) {
@@ -155,12 +181,13 @@ void IssueTransfer(Core& core, const Transfer& transfer) {
   core.Issue({transfer.call, transfer.pipe, Opcode::kTransfer, transfer.type,
               transfer.src_layout.count * transfer.src_layout.outer_count, accesses, trace});
   ForEachRunPair(to, from, [&](uint64_t dst, uint64_t src) {
-    Move(core, accesses[0], dst, accesses[1].data + src, from.bytes);
+    Move(core, accesses[0], accesses[1], dst, accesses[1].data + src, from.bytes);
   });
 }
 
 // The commonest copy has a path of its own, since small tiles leave only nanoseconds for it.
-void CopyElements(const View& dst, const View& src, DataType type, uint64_t bytes, Site site) {
+[[gnu::flatten]] void CopyElements(const View& dst, const View& src, DataType type, uint64_t bytes,
+                                   Site site) {
   const Call call{"DataCopy", site};
   if (cube::IsTable(dst.space)) [[unlikely]]
     return cube::LoadTable(dst, type, src, type, {1}, bytes / kBlockBytes * kBlockBytes, call);
@@ -174,12 +201,13 @@ void CopyElements(const View& dst, const View& src, DataType type, uint64_t byte
   }
   if (bytes == 0) return;
   core.RequireRange(bytes / kBlockBytes, 0, UINT16_MAX, "a length in 32-byte blocks", call);
-  const Layout layout = Layout::Contiguous(bytes);
-  Access accesses[] = {OperandOf(dst, StoreMode(core, dst), layout, ElementBytes(type)),
-                       OperandOf(src, Mode::kRead, layout, ElementBytes(type))};
+  const uint32_t element = ElementBytes(type);
+  Access accesses[] = {
+      {&dst, StoreMode(core, dst), {.bytes = bytes}, dst.space == Space::kGm ? element : kBlockBytes},
+      {&src, Mode::kRead, {.bytes = bytes}, src.space == Space::kGm ? element : kBlockBytes}};
   const auto trace = [&](Dataflow& flow) { flow.Copy(At(dst), At(src), bytes); };
   core.Issue({call, *pipe, Opcode::kTransfer, type, 1, accesses, trace});
-  Move(core, accesses[0], 0, accesses[1].data, bytes);
+  Move(core, accesses[0], accesses[1], 0, accesses[1].data, bytes);
 }
 
 void CopyBursts(const View& dst, const View& src, DataType type, const Bursts& bursts, const Call& call) {
