@@ -40,6 +40,9 @@ struct Access {
   Mode mode;
   Layout layout;
   uint32_t alignment = kBlockBytes;  // Required of the address.
+  // A read that uses `data` alone, and nothing past its layout, so the bytes may come from where they were
+  // loaded from.
+  bool may_read_source = false;
 
   // Filled in by the machine once the access is known to be inside memory.
   std::byte* data = nullptr;

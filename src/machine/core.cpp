@@ -39,6 +39,7 @@ void Core::BeginBlock(const Launch& launch, Slot& slot, CoreId id, const Identit
   registers = {};
   events.Reset(*arch_);
   buffer_table.Reset();
+  deferred_loads.Clear();
   global_.BeginBlock(slot.launch_number());
   states_.clear();
   observer_ = launch.observer != nullptr ? &launch.observer->OnBlockStart(*this) : nullptr;

@@ -25,6 +25,7 @@
 #include "machine/resources/buffer_table.h"
 #include "machine/sync/event_flags.h"
 #include "machine/transfer/atomic_log.h"
+#include "machine/transfer/deferred_loads.h"
 
 namespace toprope {
 
@@ -57,18 +58,22 @@ class Core final : public ObservedCore {
                          const void* stored, bool bypasses_cache = false);
 
   // The first half of Issue, for an instruction that must look at its operands to know its footprint.
-  void Resolve(const Call& call, Access& access) {
+  [[gnu::always_inline]] void Resolve(const Call& call, Access& access) {
     const View& view = *access.view;
     const uint64_t extent = access.layout.Extent();
     if ((view.address & (access.alignment - 1)) != 0) [[unlikely]]
       RejectMisaligned(call, access);
-    if (view.space == Space::kGm) return global_.Resolve(*this, call, access, extent);
-    // Even an empty operand must start inside the memory.
-    const uint32_t size = memory.size(view.space);
-    if (view.address >= size || extent > size - view.address) [[unlikely]]
-      RejectOutside(call, access);
-    memory.Prepare(view.space, view.address + extent);
-    access.data = memory.base(view.space) + view.address;
+    if (view.space == Space::kGm) {
+      global_.Resolve(*this, call, access, extent);
+    } else {
+      // Even an empty operand must start inside the memory.
+      const uint32_t size = memory.size(view.space);
+      if (view.address >= size || extent > size - view.address) [[unlikely]]
+        RejectOutside(call, access);
+      memory.Prepare(view.space, view.address + extent);
+      access.data = memory.base(view.space) + view.address;
+    }
+    if (!deferred_loads.empty()) deferred_loads.Settle(access, extent);
   }
 
   // Each of these stops the kernel with a bad-parameter finding if its condition does not hold.
@@ -118,6 +123,7 @@ class Core final : public ObservedCore {
   EventFlags events;
   BufferTable buffer_table;
   AtomicLog atomics;
+  DeferredLoads deferred_loads;
 
  private:
   void Attend(const Call& call, Pipe pipe, std::span<const Access> accesses);

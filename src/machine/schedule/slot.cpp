@@ -63,6 +63,7 @@ void Slot::RunSegment() {
   running_core = nullptr;
   scalar_steps_ = std::exchange(core_registers, {}).scalar_steps;
 
+  if (state != State::kDone) core_->deferred_loads.SettleAll();
   FinishStreaming();
   core_->atomics.Commit(*core_);
   if (core_->global().TakeProgress()) scheduler->NoteProgress();

@@ -60,16 +60,26 @@ Mode StoreMode(const Core& core, const View& dst) {
                                                                                 : Mode::kWrite;
 }
 
+bool Streams(const Access& side, uint64_t bytes) {
+  return side.allocation != nullptr && side.allocation->bytes >= kLeastStreamedAllocation &&
+         bytes % kStreamingUnit == 0;
+}
+
+void SupersedeDeferredLoads(Core& core, const View& dst, const View& src, uint64_t bytes) {
+  if (core.deferred_loads.empty() || src.space != Space::kGm || dst.space != Space::kUb) return;
+  core.deferred_loads.Supersede(core.memory.base(Space::kUb) + dst.address, bytes);
+}
+
 [[gnu::always_inline]] inline void Move(Core& core, const Access& dst, const Access& src, uint64_t offset,
                                         const std::byte* from, uint64_t bytes) {
   if (dst.mode == Mode::kAtomic) return core.atomics.Combine(core, dst.data + offset, from, bytes);
-  const auto streams = [&](const Access& side) {
-    return side.allocation != nullptr && side.allocation->bytes >= kLeastStreamedAllocation &&
-           bytes % kStreamingUnit == 0;
-  };
-  if (streams(src) && src.layout.contiguous()) return StreamIn(dst.data + offset, from, bytes);
+  if (Streams(src, bytes) && src.layout.contiguous()) {
+    if (bytes < DeferredLoads::kLeastBytes || dst.view->space != Space::kUb)
+      return StreamIn(dst.data + offset, from, bytes);
+    return core.deferred_loads.Add(dst.data + offset, from, bytes);
+  }
   // A short store may be a flag, which must not overtake the data that it announces.
-  if (streams(dst) && bytes >= kRepeatBytes && (dst.view->address + offset) % kStreamingUnit == 0)
+  if (Streams(dst, bytes) && bytes >= kRepeatBytes && (dst.view->address + offset) % kStreamingUnit == 0)
     return StreamOut(dst.data + offset, from, bytes);
   if (dst.allocation != nullptr) FinishStreaming();
   if (bytes == kBlockBytes) {
@@ -178,6 +188,7 @@ void IssueTransfer(Core& core, const Transfer& transfer) {
       flow.Copy(At(transfer.dst, dst), At(transfer.src, src), from.bytes);
     });
   };
+  if (one_piece) SupersedeDeferredLoads(core, transfer.dst, transfer.src, to.bytes);
   core.Issue({transfer.call, transfer.pipe, Opcode::kTransfer, transfer.type,
               transfer.src_layout.count * transfer.src_layout.outer_count, accesses, trace});
   ForEachRunPair(to, from, [&](uint64_t dst, uint64_t src) {
@@ -206,7 +217,8 @@ void IssueTransfer(Core& core, const Transfer& transfer) {
       {&dst, StoreMode(core, dst), {.bytes = bytes}, dst.space == Space::kGm ? element : kBlockBytes},
       {&src, Mode::kRead, {.bytes = bytes}, src.space == Space::kGm ? element : kBlockBytes}};
   const auto trace = [&](Dataflow& flow) { flow.Copy(At(dst), At(src), bytes); };
-  core.Issue({call, *pipe, Opcode::kTransfer, type, 1, accesses, trace});
+  SupersedeDeferredLoads(core, dst, src, bytes);
+  core.Issue({{"DataCopy", site}, *pipe, Opcode::kTransfer, type, 1, accesses, trace});
   Move(core, accesses[0], accesses[1], 0, accesses[1].data, bytes);
 }
 

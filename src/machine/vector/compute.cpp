@@ -64,7 +64,7 @@ bool TryUnbroken(Core& core, const Plan& plan, const Operands& operands, uint32_
   auto accesses = [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
     return std::array<Access, kSources + 1>{
         Access{&dst, plan.reads_dst ? Mode::kUpdate : Mode::kWrite, Layout::Contiguous(dst_bytes)},
-        Access{sources[kIndex], Mode::kRead, Layout::Contiguous(src_bytes)}...};
+        Access{sources[kIndex], Mode::kRead, Layout::Contiguous(src_bytes), kBlockBytes, true}...};
   }
   (std::make_index_sequence<kSources>());
   const auto trace = [&plan, &accesses, count](Dataflow& flow) {
