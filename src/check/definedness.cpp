@@ -20,6 +20,10 @@ enum Variant : uint8_t {
   kPadding = 16
 };
 
+uint64_t Divide(uint64_t offset, uint32_t bytes) {
+  return (bytes & (bytes - 1)) == 0 ? offset >> std::countr_zero(bytes) : offset / bytes;
+}
+
 Place Advanced(Place place, uint64_t bytes) { return {place.space, place.address + bytes}; }
 
 }  // namespace
@@ -68,9 +72,11 @@ const Origin* Definedness::AfterRead(const Origin* origin, Space space, uint64_t
 template <typename Visit>
 void Definedness::ForEachUndefined(Place from, uint64_t bytes, bool computing, Visit visit) {
   if (bytes == 0) return;
+  const Origin *before = nullptr, *after = nullptr;
   const auto pass_on = [&](Interval at, uint8_t bits, const Origin* origin) {
-    visit(Interval{at.begin - from.address, at.end - from.address}, bits,
-          AfterRead(origin, from.space, at.begin, computing));
+    if (origin == nullptr || origin != before)
+      after = AfterRead(before = origin, from.space, at.begin, computing);
+    visit(Interval{at.begin - from.address, at.end - from.address}, bits, after);
   };
   const Interval range{from.address, from.address + bytes};
   if (from.space != Space::kGm) {
@@ -87,7 +93,7 @@ void Definedness::ForEachUndefined(Place from, uint64_t bytes, bool computing, V
       });
 }
 
-void Definedness::AddTaint(Place to, uint64_t bytes, const Origin* origin, uint8_t bits) {
+inline void Definedness::AddTaint(Place to, uint64_t bytes, const Origin* origin, uint8_t bits) {
   if (!taints_.empty()) {
     Taint& last = taints_.back();
     if (last.space == to.space && last.origin == origin && last.bits == bits &&
@@ -95,12 +101,16 @@ void Definedness::AddTaint(Place to, uint64_t bytes, const Origin* origin, uint8
       return last.bytes.Include({to.address, to.address + bytes});
     }
   }
-  taints_.push_back({to.space, bits, {to.address, to.address + bytes}, origin});
+  Taint& taint = taints_.emplace_back();
+  taint.space = to.space;
+  taint.bits = bits;
+  taint.bytes = {to.address, to.address + bytes};
+  taint.origin = origin;
 }
 
 void Definedness::Derive(Place to, uint32_t to_bytes, Place from, uint32_t from_bytes, uint64_t count) {
   ForEachUndefined(from, from_bytes * count, true, [&](Interval at, uint8_t, const Origin* origin) {
-    const uint64_t first = at.begin / from_bytes, last = (at.end - 1) / from_bytes;
+    const uint64_t first = Divide(at.begin, from_bytes), last = Divide(at.end - 1, from_bytes);
     AddTaint(Advanced(to, first * to_bytes), (last - first + 1) * to_bytes, origin);
   });
 }
@@ -184,8 +194,9 @@ bool Definedness::MayBeUndefined(const Access& access, Interval hull) {
 bool Definedness::ReadsUndefined(const Access& access) {
   const Interval hull = HullOf(access);
   if (!access.reads() || access.layout.empty() || !MayBeUndefined(access, hull)) return false;
-  return access.view->space != Space::kGm ||
-         ShadowOf(*access.allocation)->HasUndefined(InAllocation(*access.allocation, hull));
+  if (access.view->space != Space::kGm)
+    return LocalOf(access.view->space).HasUndefined(Footprint::Of(access));
+  return ShadowOf(*access.allocation)->HasUndefined(InAllocation(*access.allocation, hull));
 }
 
 void Definedness::Follow(const Instruction& instruction, bool follow_sources) {

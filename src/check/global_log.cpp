@@ -6,13 +6,15 @@ namespace {
 // Irregular accesses do not merge. So that memory stays bounded, a round keeps this many records of an
 // allocation plus an eighth of its size, shared out among the cores; later ones are not compared.
 constexpr uint64_t kRecordsPerAllocation = 1 << 16;
+constexpr uint64_t kScalarLoadRecords = 1 << 13;  // Fewer, as a record costs far more than such a load.
 constexpr uint64_t kLeastRecordsPerCore = 16;
 
 }  // namespace
 
-uint64_t GlobalLog::RecordBudget(const UsedAllocation& allocation) const {
+std::array<uint64_t, 2> GlobalLog::RecordBudget(const UsedAllocation& allocation) const {
   const uint64_t records = kRecordsPerAllocation + allocation.bytes / 8 / (2 * sizeof(GlobalRecord));
-  return std::max(records / launch_.cores, kLeastRecordsPerCore);
+  return {std::max(records / launch_.cores, kLeastRecordsPerCore),
+          std::max(kScalarLoadRecords / launch_.cores, kLeastRecordsPerCore)};
 }
 
 GlobalLog::Usage& GlobalLog::UsageOf(const Allocation& allocation) {
@@ -49,8 +51,8 @@ GlobalLog::Usage* GlobalLog::UsageAt(uint64_t address) {
 GlobalRecord* GlobalLog::StartRecord(Stream& stream, const char* api, const Footprint& footprint, Time time,
                                      const KnowledgeRef* known_at_fill) {
   Close(stream);
-  if (stream.usage->records_left == 0) return nullptr;
-  --stream.usage->records_left;
+  if (stream.records_left() == 0) return nullptr;
+  --stream.records_left();
   if (records_.empty()) records_.reserve(4);
   stream.is_open = true;
   stream.has_checksum = stream.mode == Mode::kWrite;

@@ -1,6 +1,7 @@
 // Gathers one block's accesses to GM into few records.
 #pragma once
 
+#include <array>
 #include <forward_list>
 #include <vector>
 
@@ -45,7 +46,7 @@ class GlobalLog {
     const UsedAllocation* used;
     GlobalShadow* shadow;
     uint32_t ordinal;
-    uint64_t records_left;  // In this round.
+    std::array<uint64_t, 2> records_left;  // In this round, for other accesses and for cached loads.
     Interval dma_read;
     Interval dma_written;
     Interval cached;
@@ -56,6 +57,8 @@ class GlobalLog {
     bool Is(Site at, const Allocation& in, Mode as, Pipe on, bool through_cache) const {
       return site == at && allocation == &in && mode == as && pipe == on && cached == through_cache;
     }
+
+    uint64_t& records_left() const { return usage->records_left[cached && mode == Mode::kRead]; }
 
     Site site{};
     const Allocation* allocation;
@@ -93,7 +96,7 @@ class GlobalLog {
         return &record;
       }
     }
-    if (!stream.is_open && stream.usage->records_left == 0) return nullptr;
+    if (!stream.is_open && stream.records_left() == 0) return nullptr;
     return StartRecord(stream, api, {address, layout}, time, known_at_fill);
   }
 
@@ -122,7 +125,7 @@ class GlobalLog {
   GlobalRecord* StartRecord(Stream& stream, const char* api, const Footprint& footprint, Time time,
                             const KnowledgeRef* known_at_fill);
   Usage& UsageOf(const Allocation& allocation);
-  uint64_t RecordBudget(const UsedAllocation& allocation) const;
+  std::array<uint64_t, 2> RecordBudget(const UsedAllocation& allocation) const;
   void CloseAll();
 
   LaunchContext& launch_;

@@ -33,7 +33,7 @@ GlobalShadow::Detail& GlobalShadow::DetailOf(uint64_t page) {
 }
 
 void GlobalShadow::Define(Interval bytes) {
-  for (uint64_t page = bytes.begin / kPageBytes; page * kPageBytes < bytes.end; ++page) {
+  for (uint64_t page = FirstInDoubt(bytes); page * kPageBytes < bytes.end; ++page) {
     if (IsFull(page)) continue;
     const Interval part = bytes.Within({page * kPageBytes, (page + 1) * kPageBytes});
     if (part.bytes() == kPageBytes) {
@@ -54,10 +54,16 @@ void GlobalShadow::Define(Interval bytes) {
            !defined_bytes_[page].compare_exchange_weak(count, std::min<int>(count + added, kPageBytes))) {
     }
   }
+  if (const uint64_t next = full_pages_; next == pages_ || !IsFull(next)) return;
+  const std::lock_guard lock(mutex_);
+  uint64_t full = full_pages_;
+  while (full < pages_ && IsFull(full)) ++full;
+  full_pages_ = full;
 }
 
 void GlobalShadow::Undefine(Interval bytes, const Origin* origin) {
-  const std::lock_guard lock(undefining_);
+  const std::lock_guard lock(mutex_);
+  full_pages_ = std::min<uint64_t>(full_pages_, bytes.begin / kPageBytes);
   for (uint64_t page = bytes.begin / kPageBytes; page * kPageBytes < bytes.end; ++page) {
     const Interval part = bytes.Within({page * kPageBytes, (page + 1) * kPageBytes});
     Detail& detail = DetailOf(page);
@@ -85,7 +91,7 @@ void GlobalShadow::Undefine(Interval bytes, const Origin* origin) {
 // Calls visit(first byte, mask, origin) until it returns false. An empty page is one call, with no mask.
 template <typename Visit>
 void GlobalShadow::ForEachUndefinedWord(Interval bytes, Visit visit) const {
-  for (uint64_t page = bytes.begin / kPageBytes; page * kPageBytes < bytes.end; ++page) {
+  for (uint64_t page = FirstInDoubt(bytes); page * kPageBytes < bytes.end; ++page) {
     if (IsFull(page)) continue;
     const Interval part = bytes.Within({page * kPageBytes, (page + 1) * kPageBytes});
     const Detail* detail = details_[page].load(std::memory_order_acquire);

@@ -23,7 +23,7 @@ class GlobalShadow {
 
   // False if every page that `bytes` reaches is wholly defined.
   bool MayBeUndefined(Interval bytes) const {
-    for (uint64_t page = bytes.begin / kPageBytes; page * kPageBytes < bytes.end; ++page) {
+    for (uint64_t page = FirstInDoubt(bytes); page * kPageBytes < bytes.end; ++page) {
       if (!IsFull(page)) return true;
     }
     return false;
@@ -57,6 +57,9 @@ class GlobalShadow {
   bool IsFull(uint64_t page) const {
     return defined_bytes_[page].load(std::memory_order_acquire) == kPageBytes;
   }
+  uint64_t FirstInDoubt(Interval bytes) const {
+    return std::max(bytes.begin / kPageBytes, full_pages_.load(std::memory_order_relaxed));
+  }
   Detail& DetailOf(uint64_t page);
   bool FindUndefined(Interval bytes) const;
   template <typename Visit>
@@ -65,8 +68,9 @@ class GlobalShadow {
   const uint64_t pages_;
   const Table<uint16_t> defined_bytes_;
   const Table<Detail*> details_;
+  std::atomic<uint64_t> full_pages_ = 0;  // From the start. It spares a wide stride a long walk.
   std::atomic<bool> has_details_ = false;
-  std::mutex undefining_;
+  std::mutex mutex_;  // Held to undefine bytes, and to move full_pages_.
 };
 
 // What the checker keeps in Allocation::state. A launch shares the shadow, as it may outlast the allocation.

@@ -1,6 +1,27 @@
 #include "check/local_shadow.h"
 
 namespace toprope {
+namespace {
+
+// Calls in_block(block, byte mask) for each run if the runs are blocks, and otherwise in_range(bytes).
+template <typename InBlock, typename InRange>
+void ForEachPiece(const Footprint& footprint, InBlock in_block, InRange in_range) {
+  const uint64_t address = footprint.address;
+  const Layout layout = footprint.layout;
+  if (layout.bytes != kBlockBytes || (address | layout.stride | layout.outer_stride) % kBlockBytes != 0) {
+    return layout.ForEachRun([&](uint64_t offset, uint64_t bytes) {
+      in_range(Interval{address + offset, address + offset + bytes});
+    });
+  }
+  for (uint32_t row = 0; row < layout.outer_count; ++row) {
+    for (uint32_t run = 0; run < layout.count; ++run) {
+      in_block((address + row * layout.outer_stride + run * layout.stride) / kBlockBytes,
+               layout.byte_masks == nullptr ? UINT32_MAX : layout.byte_masks[run]);
+    }
+  }
+}
+
+}  // namespace
 
 void LocalShadow::Reset(uint32_t memory_bytes) {
   const uint32_t blocks = memory_bytes / kBlockBytes;
@@ -14,7 +35,7 @@ void LocalShadow::Reset(uint32_t memory_bytes) {
   detailed_.assign(blocks / 64 + 1, 0);
 }
 
-LocalShadow::Detail& LocalShadow::DetailOf(uint64_t block) {
+inline LocalShadow::Detail& LocalShadow::DetailOf(uint64_t block) {
   const uint64_t bit = uint64_t{1} << block % 64;
   if (!IsUndefined(block)) {
     details_[block] = {};
@@ -26,7 +47,7 @@ LocalShadow::Detail& LocalShadow::DetailOf(uint64_t block) {
   return details_[block];
 }
 
-void LocalShadow::DefineInBlock(uint64_t block, uint32_t bytes) {
+inline void LocalShadow::DefineInBlock(uint64_t block, uint32_t bytes) {
   if (!IsUndefined(block)) return;
   if (bytes == UINT32_MAX || (DetailOf(block).bytes &= ~bytes) == 0) {
     undefined_[block / 64] &= ~(uint64_t{1} << block % 64);
@@ -50,21 +71,25 @@ void LocalShadow::Define(Interval bytes) {
   }
 }
 
+bool LocalShadow::HasUndefined(const Footprint& footprint) const {
+  bool found = false;
+  ForEachPiece(
+      footprint,
+      [&](uint64_t block, uint32_t bytes) {
+        found |= IsUndefined(block) &&
+                 ((detailed_[block / 64] >> block % 64 & 1) == 0 || (details_[block].bytes & bytes) != 0);
+      },
+      [&](Interval bytes) {
+        if (found || !MayBeUndefined(bytes)) return;
+        ForEachUndefined(bytes, [&](Interval, uint8_t, const Origin*) { found = true; });
+      });
+  return found;
+}
+
 void LocalShadow::Define(const Footprint& footprint) {
-  const auto& [address, layout] = footprint;
-  const bool in_blocks =
-      layout.bytes == kBlockBytes && (address | layout.stride | layout.outer_stride) % kBlockBytes == 0;
-  if (!in_blocks) {
-    return layout.ForEachRun([&](uint64_t offset, uint64_t bytes) {
-      Define(Interval{footprint.address + offset, footprint.address + offset + bytes});
-    });
-  }
-  for (uint32_t row = 0; row < layout.outer_count; ++row) {
-    for (uint32_t run = 0; run < layout.count; ++run) {
-      DefineInBlock((address + row * layout.outer_stride + run * layout.stride) / kBlockBytes,
-                    layout.byte_masks == nullptr ? UINT32_MAX : layout.byte_masks[run]);
-    }
-  }
+  ForEachPiece(
+      footprint, [&](uint64_t block, uint32_t bytes) { DefineInBlock(block, bytes); },
+      [&](Interval bytes) { Define(bytes); });
 }
 
 void LocalShadow::Undefine(Interval bytes, const Origin* origin, uint8_t bits) {

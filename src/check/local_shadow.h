@@ -28,6 +28,8 @@ class LocalShadow {
     return bits << (63 - (blocks.end - 1) % 64) != 0;
   }
 
+  bool HasUndefined(const Footprint& footprint) const;
+
   void Define(const Footprint& footprint);
   void Define(Interval bytes);
   // `bits` are those of each byte that are undefined.

@@ -33,7 +33,7 @@ void PipeRaces::Reset(const Kernel& kernel, const Architecture& arch, bool is_cu
   auto_sync_ = kernel.auto_sync && !is_cube;
   hardware_orders_vector_ = arch.number >= kFirstArchWithOrderedVectors;
   last_vector_was_automatic_ = false;
-  filters_in_use_ = 0;
+  filters_in_use_ = pipes_in_use_ = 0;
   last_barrier_ = {};
   for (History& history : histories_) history.Reset();
 }
@@ -45,6 +45,7 @@ void PipeRaces::StartFilter(Space space) {
 
 void PipeRaces::Examine(const Instruction& instruction) {
   hazards_.clear();
+  automatic_ = 0;
   // Reads first: for an operation in place, they tell the story better.
   for (const bool writes : {false, true}) {
     for (const Access& access : instruction.accesses) {
@@ -55,8 +56,8 @@ void PipeRaces::Examine(const Instruction& instruction) {
     return hazard.earlier->time > order_.DoneFor(instruction.pipe)[hazard.earlier_pipe];
   };
   // What the compiler inserts for one operand may order the others too.
-  for (const Hazard& hazard : hazards_) {
-    if (CompilerOrders(instruction, hazard)) order_.Order(hazard.earlier_pipe, instruction.pipe);
+  for (; automatic_ != 0; automatic_ &= automatic_ - 1) {
+    order_.Order(static_cast<Pipe>(std::countr_zero(automatic_)), instruction.pipe);
   }
   for (const Hazard& hazard : hazards_) {
     // The flag that mends one race often mends older ones too.
@@ -78,7 +79,8 @@ void PipeRaces::FindHazards(const Instruction& instruction, const Access& access
   Interval gap{0, UINT64_MAX};  // Around the access, free of unfinished work.
   bool has_gap = space != Space::kGm;
   bool only_own_steps = true;
-  for (int index = 0; index < kPipeCount; ++index) {
+  for (uint32_t pipes = pipes_in_use_; pipes != 0; pipes &= pipes - 1) {
+    const int index = std::countr_zero(pipes);
     const auto pipe = static_cast<Pipe>(index);
     const History& history = histories_[index];
     if (!history.HasAfter(done[pipe])) continue;
@@ -100,8 +102,13 @@ void PipeRaces::FindHazards(const Instruction& instruction, const Access& access
       }
       const bool both_solid = earlier.fills_hull && access.layout.contiguous();
       if (!both_solid && !Overlap(Footprint::Of(access), history.FootprintOf(earlier))) return true;
-      hazards_.push_back({&access, pipe, &earlier});
-      return !CompilerOrders(instruction, hazards_.back());
+      const Hazard hazard{&access, pipe, &earlier};
+      if (!CompilerOrders(instruction, hazard)) {
+        hazards_.push_back(hazard);
+        return true;
+      }
+      automatic_ |= 1U << index;
+      return false;
     });
   }
   // A loop that walks through a buffer would have it cut at every step.
@@ -109,7 +116,7 @@ void PipeRaces::FindHazards(const Instruction& instruction, const Access& access
   if (has_gap && !walking) FilterOf(space).Clear(gap, access.writes(), done);
 }
 
-bool PipeRaces::CompilerOrders(const Instruction& instruction, const Hazard& hazard) const {
+inline bool PipeRaces::CompilerOrders(const Instruction& instruction, const Hazard& hazard) const {
   const History::Entry& earlier = *hazard.earlier;
   return auto_sync_ && CompilerCovers(hazard.earlier_pipe, instruction.pipe) &&
          CompilerSees(hazard.earlier_pipe, earlier.call, earlier.use.space, earlier.use.raw) &&

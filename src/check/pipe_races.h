@@ -40,6 +40,7 @@ class PipeRaces {
   [[gnu::always_inline]] void Record(const Call& call, History::Use use, Interval hull, const Layout* layout,
                                      Pipe pipe, bool merge) {
     History& history = histories_[static_cast<int>(pipe)];
+    pipes_in_use_ |= 1U << static_cast<int>(pipe);
     const Time now = order_.now();
     if (merge) {
       history.Merge(call, use, hull, layout, now);
@@ -82,10 +83,13 @@ class PipeRaces {
   bool hardware_orders_vector_ = false;
   bool last_vector_was_automatic_ = false;
   uint32_t filters_in_use_ = 0;
+  uint32_t pipes_in_use_ = 0;
   Barrier last_barrier_{};
   std::array<HazardFilter, kSpaceCount> filters_;
   std::array<History, kPipeCount> histories_;
+  // What Examine has found: the hazards left to the program, and the pipes that the compiler waits for.
   std::vector<Hazard> hazards_;
+  uint32_t automatic_ = 0;
 };
 
 }  // namespace toprope

@@ -27,6 +27,7 @@ void AddLine(Line& line, std::vector<GlobalRange>& ranges) {
   };
   // Tiles dealt out to the cores in turn are very many runs that leave no gap.
   if (line.runs > kMostRangesPerLine && line.bytes >= line.hull.bytes()) return add(line.hull);
+  line.footprints.resize(std::min(line.footprints.size(), kMostRangesPerLine));
   for (const Footprint& footprint : line.footprints) {
     uint64_t left = std::max<uint64_t>(1, footprint.runs() * kMostRangesPerLine / line.runs);
     footprint.ForEachIn(line.hull, [&](Interval bytes) {
