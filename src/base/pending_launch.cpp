@@ -6,6 +6,7 @@
 namespace toprope {
 
 __thread PendingLaunch* pending_launch = nullptr;
+__thread int32_t last_launch_result = 0;
 
 void RefuseLaunch(const Kernel& kernel) {
   const char* problem =

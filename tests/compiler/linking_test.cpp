@@ -46,6 +46,7 @@ TEST_F(Compiler, GeneratesLaunchFunctionsAndKernelBinaries) {
   Write("kernels.cpp", R"(#include "kernel_operator.h"
 #include "tiling.h"
 extern "C" __global__ __aicore__ void show(GM_ADDR x, uint32_t n, Tiling t) { printf("show %u %u\n", n, t.b); }
+uint32_t ShowOn(uint32_t blocks) { return show<<<blocks>>>(nullptr, 0, {}); }
 #if __CCE_AICORE__ == 220
 extern "C" __global__ __aicore__ void hidden(int n) { printf("hidden %d\n", n); }
 #endif

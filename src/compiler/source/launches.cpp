@@ -69,7 +69,7 @@ std::vector<Launch> FindLaunches(const Tokens& tokens) {
   return launches;
 }
 
-void RewriteLaunch(const Tokens& tokens, const Launch& launch, Edits& edits) {
+void RewriteLaunch(const Tokens& tokens, const Launch& launch, bool has_value, Edits& edits) {
   std::string configuration;
   for (size_t i = launch.open + 2; i < launch.close; ++i) {
     if (IsAddressSpace(tokens[i])) continue;
@@ -78,7 +78,7 @@ void RewriteLaunch(const Tokens& tokens, const Launch& launch, Edits& edits) {
   }
   edits.Before(launch.callee, fmt::format("(::toprope::PendingLaunch({}),", configuration));
   edits.Erase(launch.open, launch.close + 3);
-  edits.After(tokens[launch.close + 3].partner, ")");
+  edits.After(tokens[launch.close + 3].partner, has_value ? ", ::toprope::LastLaunchResult())" : ")");
 }
 
 }  // namespace toprope::compiler

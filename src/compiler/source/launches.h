@@ -17,7 +17,8 @@ struct Launch {
 std::vector<Launch> FindLaunches(const Tokens& tokens);
 
 // Makes it (PendingLaunch(configuration), kernel(arguments)), so C++ itself picks the overload.
-void RewriteLaunch(const Tokens& tokens, const Launch& launch, Edits& edits);
+// With `has_value`, the expression is the launch's aclError.
+void RewriteLaunch(const Tokens& tokens, const Launch& launch, bool has_value, Edits& edits);
 
 // The first token of the name, perhaps qualified, that ends at `last`.
 size_t StartOfName(const Tokens& tokens, size_t last);

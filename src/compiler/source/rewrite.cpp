@@ -33,12 +33,15 @@ void ExpandMarkers(const Tokens& tokens, Cores cores, Edits& edits) {
   }
 }
 
-Edits CommonEdits(const Unit& unit, Cores cores) {
+Edits CommonEdits(const Unit& unit, Cores cores, const Options& options) {
   const Tokens& tokens = unit.tokens;
   Edits edits(tokens);
   EraseQualifiers(tokens, edits);
   ExpandMarkers(tokens, cores, edits);
-  for (const Launch& launch : unit.launches) RewriteLaunch(tokens, launch, edits);
+  // In older builds a launch is a call of the aclrtlaunch function, and has its value.
+  for (const Launch& launch : unit.launches) {
+    RewriteLaunch(tokens, launch, !options.launch_header_folder.empty(), edits);
+  }
   KeepKernels(unit, edits);
   return edits;
 }
@@ -84,7 +87,7 @@ void BindWorkspace(const Unit& unit, const Function& kernel, const Options& opti
 }  // namespace
 
 std::string RewriteForHost(const Unit& host, const Unit& device, const Options& options) {
-  Edits edits = CommonEdits(host, Cores::kCoupled);
+  Edits edits = CommonEdits(host, Cores::kCoupled, options);
   WriteStubs(host, device, options, edits);
   if (!options.IsCpuMode()) DisableDeviceFunctions(host, edits);
   std::string text = edits.Apply() + StubsOfHiddenKernels(host, device, options);
@@ -98,7 +101,7 @@ std::string RewriteForHost(const Unit& host, const Unit& device, const Options& 
 }
 
 std::string RewriteForDevice(const Unit& unit, Cores cores, const Options& options) {
-  Edits edits = CommonEdits(unit, cores);
+  Edits edits = CommonEdits(unit, cores, options);
   if (!options.IsCpuMode()) DisableHostFunctions(unit, edits);
   for (const Function& function : unit.outline.functions) {
     if (!IsDeviceDefinition(function)) continue;

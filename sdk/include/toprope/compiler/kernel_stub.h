@@ -136,7 +136,7 @@ uint32_t LaunchFor(const void* caller, void (*kernel)(Parameters...), uint32_t b
                    Arguments... arguments) {
   PendingLaunch launch(blocks, 0, stream, Site::OfCode(caller));
   kernel(FromLaunchArgument<Parameters>(arguments)...);
-  return static_cast<uint32_t>(launch.result());
+  return LastLaunchResult();
 }
 
 #pragma GCC visibility pop

@@ -22,6 +22,11 @@ struct DynamicUbBytes {
 class PendingLaunch;
 extern __thread PendingLaunch* pending_launch __attribute__((tls_model("initial-exec")));
 
+extern __thread int32_t last_launch_result __attribute__((tls_model("initial-exec")));
+
+// The aclError of this thread's latest launch.
+inline uint32_t LastLaunchResult() { return static_cast<uint32_t>(last_launch_result); }
+
 // Holds a launch's configuration until the kernel's host function takes it. An argument may itself launch.
 class PendingLaunch {
  public:
@@ -30,20 +35,20 @@ class PendingLaunch {
       : config_{blocks, dynamic_ub.bytes, stream, site}, outer_(pending_launch) {
     pending_launch = this;
   }
-  ~PendingLaunch() { pending_launch = outer_; }
+  ~PendingLaunch() {
+    if (pending_launch == this) pending_launch = outer_;
+  }
   PendingLaunch(const PendingLaunch&) = delete;
   PendingLaunch& operator=(const PendingLaunch&) = delete;
 
   void Submit(const Kernel& kernel, const void* packed_arguments) {
-    result_ = LaunchKernel(kernel, packed_arguments, config_);
+    pending_launch = outer_;
+    last_launch_result = LaunchKernel(kernel, packed_arguments, config_);
   }
-  Site site() const { return config_.site; }
-  int32_t result() const { return result_; }
 
  private:
   LaunchConfig config_;
   PendingLaunch* outer_;
-  int32_t result_ = 0;
 };
 
 // Ends the process: the kernel was called without a launch, or has no device code.
