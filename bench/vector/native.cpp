@@ -50,6 +50,11 @@ void Store(V lanes, void* to, size_t index) {
   }
 
 template <typename V>
+V AsHalf(V value) {
+  return hn::PromoteTo(kFloats, hn::DemoteTo(hn::Rebind<Half, decltype(kFloats)>(), value));
+}
+
+template <typename V>
 auto ToBfloat16(V value) {
   const auto bits = hn::BitCast(kInts, value);
   const auto odd = hn::And(hn::ShiftRight<16>(bits), hn::Set(kInts, 1));
@@ -101,8 +106,8 @@ NativeLoop FindNativeLoop(std::string_view name) {
       {"And", And},
       {"ShiftLeft", LOOP(int32_t, int32_t, hn::ShiftLeft<3>(a))},
       {"Axpy", LOOP(float, float, hn::MulAdd(a, hn::Set(kFloats, 3), c))},
-      {"MulAddDstHalf", LOOP(Half, Half, hn::MulAdd(a, b, c))},
-      {"MulCast", LOOP(int8_t, Half, hn::NearestInt(hn::Mul(a, b)))},
+      {"MulAddDstHalf", LOOP(Half, Half, hn::Add(AsHalf(hn::Mul(a, b)), c))},
+      {"MulCast", LOOP(int8_t, Half, hn::NearestInt(AsHalf(hn::Mul(a, b))))},
       {"Duplicate", LOOP(float, float, hn::Set(kFloats, 3))},
       {"CreateVecIndex",
        LOOP(int32_t, int32_t, hn::Add(hn::Iota(kInts, 0), hn::Set(kInts, static_cast<int32_t>(i))))},

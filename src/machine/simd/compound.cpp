@@ -92,8 +92,8 @@ struct Requantize : StepOf<kFloatLanes> {
         hn::Min(hn::Max(hn::IfThenZeroElse(hn::IsNaN(value), value), LoadFloats(table->least + entry)),
                 LoadFloats(table->most + entry));
     const hn::Rebind<uint8_t, IntTag> bytes;
-    const Ints low_byte =
-        hn::And(hn::ConvertTo(IntTag(), RoundToWhole<Rounding::kRint>(fitted)), SplatInt(0xFF));
+    // The sum rounds, and leaves the integer in its low bits.
+    const Ints low_byte = hn::And(BitsOf(hn::Add(fitted, Splat(0x1.8p23F))), SplatInt(0xFF));
     hn::StoreU(hn::DemoteTo(bytes, low_byte), bytes, At<uint8_t>(work.dst, lane));
   }
   const Dequantization* table;

@@ -28,7 +28,8 @@ class AccessList {
   // A strided operand takes a second access for its tail.
   static constexpr size_t kCapacity = 10;
 
-  Layout LayoutOf(const LaneMap& map, const LaneSet& lanes, uint32_t repeats);
+  const Access& AddRepeats(const View& view, Mode mode, const LaneMap& map, const LaneSet& lanes,
+                           uint32_t repeats);
 
   size_t size_ = 0;
   // In unions, since initialising them would cost more than a short instruction does.

@@ -3,6 +3,7 @@
 #include "machine/vector/job.h"
 #include "machine/vector/scale.h"
 #include "machine/vector/support.h"
+#include "machine/vector/unwatched.h"
 
 namespace toprope {
 namespace {
@@ -45,29 +46,16 @@ void PrepareUnusual(Core& core, Job& job, const Mask& mask, const Call& call) {
     job.reserved_bytes = std::min<uint64_t>(job.sweep.total_lanes() * sizeof(int32_t), kReservedBytes);
 }
 
-// The commonest call has a path of its own, since small tiles leave only nanoseconds for it. It declines
-// operands that need a closer look.
-template <size_t kSources>
-bool TryUnbroken(Core& core, const Plan& plan, const Operands& operands, uint32_t count, const Call& call) {
-  const View& dst = *operands.dst;
-  const View* const sources[] = {operands.src0, operands.src1};
-  const uint64_t dst_bytes = uint64_t{count} * (plan.dst_bits / 8);
-  const uint64_t src_bytes = uint64_t{count} * (plan.src_bits / 8);
-  if (dst.space != Space::kUb) return false;
-  for (size_t index = 0; index != kSources; ++index) {
-    const View& src = *sources[index];
-    const bool apart = src.address + src_bytes <= dst.address || dst.address + dst_bytes <= src.address;
-    if (src.space != Space::kUb || !(apart || (src.address == dst.address && dst_bytes <= src_bytes)))
-      return false;
-  }
-
-  auto accesses = [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
-    return std::array<Access, kSources + 1>{
-        Access{&dst, plan.reads_dst ? Mode::kUpdate : Mode::kWrite, Layout::Contiguous(dst_bytes)},
-        Access{sources[kIndex], Mode::kRead, Layout::Contiguous(src_bytes), kBlockBytes, true}...};
-  }
-  (std::make_index_sequence<kSources>());
-  const auto trace = [&plan, &accesses, count](Dataflow& flow) {
+[[gnu::noinline]] void DescribeUnbroken(Core& core, const Plan& plan, const Operands& operands,
+                                        simd::Work& work, const Call& call) {
+  const uint32_t count = work.lanes;
+  const Layout dst = Layout::Contiguous(uint64_t{count} * (plan.dst_bits / 8));
+  const Layout src = Layout::Contiguous(uint64_t{count} * (plan.src_bits / 8));
+  Access all[] = {{operands.dst, plan.reads_dst ? Mode::kUpdate : Mode::kWrite, dst},
+                  {operands.src0, Mode::kRead, src, kBlockBytes, true},
+                  {operands.src1, Mode::kRead, src, kBlockBytes, true}};
+  const std::span accesses(all, plan.sources + 1);
+  const auto trace = [&plan, accesses, count](Dataflow& flow) {
     for (const Access& access : accesses) {
       if (access.reads())
         flow.Derive(At(*accesses[0].view), plan.dst_bits / 8, At(*access.view), access.layout.bytes / count,
@@ -75,23 +63,36 @@ bool TryUnbroken(Core& core, const Plan& plan, const Operands& operands, uint32_
     }
   };
   const auto repeats =
-      static_cast<uint32_t>((std::max(dst_bytes, src_bytes) + kRepeatBytes - 1) / kRepeatBytes);
+      static_cast<uint32_t>((std::max(dst.bytes, src.bytes) + kRepeatBytes - 1) / kRepeatBytes);
   core.Issue({call, Pipe::kV, plan.opcode, plan.widest, repeats, accesses, trace});
+  // A source may be read from where it was loaded from.
+  for (size_t index = 0; index < plan.sources; ++index) work.src[index] = all[index + 1].data;
+}
 
-  simd::Work work{.dst = accesses[0].data,
-                  .src = {nullptr, nullptr, accesses[0].data},
+// The commonest call has a path of its own, since small tiles leave only nanoseconds for it. It declines
+// operands that need a closer look.
+[[gnu::always_inline]] inline bool TryUnbroken(Core& core, const Plan& plan, const Operands& operands,
+                                               uint32_t count, const Call& call) {
+  const View& dst = *operands.dst;
+  const View& src0 = plan.sources > 0 ? *operands.src0 : dst;
+  const View& src1 = plan.sources > 1 ? *operands.src1 : src0;
+  const uint64_t dst_bytes = uint64_t{count} * (plan.dst_bits / 8);
+  const uint64_t src_bytes = uint64_t{count} * (plan.src_bits / 8);
+  const auto is_simple = [&](const View& src) {
+    const bool apart = src.address + src_bytes <= dst.address || dst.address + dst_bytes <= src.address;
+    return (src.address == dst.address ? dst_bytes <= src_bytes : apart) && ReadyInUb(core, src, src_bytes);
+  };
+  if (!ReadyInUb(core, dst, dst_bytes) || !is_simple(src0) || !is_simple(src1)) [[unlikely]]
+    return false;
+  std::byte* ub = core.memory.base(Space::kUb);
+  simd::Work work{.dst = ub + dst.address,
+                  .src = {ub + src0.address, ub + src1.address, ub + dst.address},
                   .scalar = operands.scalar,
                   .lanes = count,
                   .overflow = OverflowOf(core.registers)};
-  for (size_t index = 0; index != kSources; ++index) work.src[index] = accesses[index + 1].data;
+  if (!IssueUnwatched(core, call)) DescribeUnbroken(core, plan, operands, work, call);
   ExecuteUnbroken(plan, work, plan.dst_bits);
   return true;
-}
-
-bool TryUnbroken(Core& core, const Plan& plan, const Operands& operands, uint32_t count, const Call& call) {
-  if (plan.sources == 2) return TryUnbroken<2>(core, plan, operands, count, call);
-  if (plan.sources == 1) return TryUnbroken<1>(core, plan, operands, count, call);
-  return TryUnbroken<0>(core, plan, operands, count, call);
 }
 
 // How many lanes there are, if no mask or stride leaves a gap between them; or else 0.
@@ -109,7 +110,8 @@ uint32_t UnbrokenLanes(const Plan& plan, const Sweep& sweep, const Repeats& repe
 
 }  // namespace
 
-void Compute(VectorOperation operation, const Operands& operands, int64_t count, const Call& call) {
+[[gnu::flatten]] void Compute(VectorOperation operation, const Operands& operands, int64_t count,
+                              const Call& call) {
   Core& core = CurrentCore(call);
   const Plan& plan = kPlans.Find(operation);
   if (plan.plain && plan.oldest_chip <= core.arch().number && core.Has(Pipe::kV) && count > 0 &&
@@ -121,7 +123,8 @@ void Compute(VectorOperation operation, const Operands& operands, int64_t count,
   Compute(operation, operands, {Mask::Count(count)}, call);
 }
 
-void Compute(VectorOperation operation, const Operands& operands, const Repeats& repeats, const Call& call) {
+[[gnu::noinline]] void Compute(VectorOperation operation, const Operands& operands, const Repeats& repeats,
+                               const Call& call) {
   Core& core = CurrentCore(call);
   if (!core.Has(Pipe::kV)) return;
   const Plan& plan = RequirePlan(core, operation, call);

@@ -24,11 +24,11 @@ simd::BlockGrid GridOf(const LaneMap& map, uint32_t lanes, uint32_t rows) {
 }
 
 // Repeats `first` to `end`, which have the same active lanes.
-void ExecuteRepeats(const Job& job, uint32_t first, uint32_t end, Freedom freedom, simd::Work work) {
+void ExecuteRepeats(const Job& job, uint32_t first, uint32_t end, Freedom freedom, simd::Work& work) {
   const LaneSet active = job.sweep.ActiveIn(first);
   const LaneMap& dst = job.dst.map;
   work.lanes = active.end();
-  const bool stages_dst = freedom == Freedom::kRepeatOrder || !active.is_leading() ||
+  const bool stages_dst = freedom == Freedom::kRepeatOrder || active != LaneSet::Leading(work.lanes) ||
                           !dst.unbroken(work.lanes) || dst.start != 0 ||
                           (work.lanes & (job.plan.step() - 1)) != 0;
   bool stages = stages_dst;
@@ -36,7 +36,7 @@ void ExecuteRepeats(const Job& job, uint32_t first, uint32_t end, Freedom freedo
   const uint32_t batch = !stages ? end - first : freedom == Freedom::kAnyOrder ? kStagedRepeats : 1;
 
   uint32_t byte_masks[kRepeatBlocks];
-  for (uint32_t block = 0; stages_dst && block < GridOf(dst, work.lanes, 0).blocks; ++block)
+  for (uint32_t block = 0; stages_dst && block * dst.block_lanes < work.lanes; ++block)
     byte_masks[block] = ByteMaskOf(dst, active, block);
   Stage sources[3];
   Stage result;

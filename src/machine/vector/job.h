@@ -11,7 +11,11 @@ struct LaneOperand {
 
   LaneMap map{};
   const View* view = nullptr;  // Null for a register...
-  std::byte* data = nullptr;   // ...whose bytes are here from the start. Issue fills in the others.
+  std::byte* data = nullptr;   // ...whose bytes are here from the start. IssueJob fills in the others.
+  // IssueJob measures these too: from the start to the end of the first repeat, and at least to that of the
+  // last.
+  uint32_t span = 0;
+  uint64_t extent = 0;
 };
 
 struct Job {

@@ -8,41 +8,27 @@
 namespace toprope {
 namespace {
 
-// From the start of a repeat to the end of its last active lane.
-uint64_t SpanOf(const LaneMap& map, uint32_t lanes) {
-  if (map.block_stride == 0) return map.start + map.Bytes(std::min(lanes, map.block_lanes));
-  return map.Offset(0, lanes - 1) + map.Bytes(1);
-}
-
-// It may overstate a tail.
-uint64_t ExtentOf(const LaneMap& map, const Sweep& sweep) {
-  if (sweep.tail != 0 && map.packed(sweep)) return map.Bytes(sweep.total_lanes());
-  return uint64_t{sweep.total_repeats() - 1} * map.repeat_stride + SpanOf(map, sweep.ActiveIn(0).end());
-}
-
-bool RepeatsAreApart(const LaneMap& map, const Sweep& sweep) {
+bool RepeatsAreApart(const LaneOperand& operand, const Sweep& sweep) {
+  const LaneMap& map = operand.map;
   const uint64_t later_repeats = sweep.total_repeats() - 1;
-  if (later_repeats == 0 || map.repeat_stride >= SpanOf(map, sweep.ActiveIn(0).end())) return true;
+  if (later_repeats == 0 || map.repeat_stride >= operand.span) return true;
   return map.repeat_stride != 0 && later_repeats * map.repeat_stride < map.block_stride;
 }
 
-Freedom FreedomBetween(const LaneOperand& dst, const LaneOperand& src, const Sweep& sweep) {
+inline Freedom FreedomBetween(const LaneOperand& dst, const LaneOperand& src, const Sweep& sweep) {
   const uint64_t to = dst.view->address;
   const uint64_t from = src.view->address;
-  const uint64_t to_end = to + ExtentOf(dst.map, sweep);
-  const uint64_t from_end = from + ExtentOf(src.map, sweep);
-  if (to_end <= from || from_end <= to) return Freedom::kAnyOrder;
+  if (to + dst.extent <= from || from + src.extent <= to) return Freedom::kAnyOrder;
   if (to == from && dst.map == src.map)
-    return RepeatsAreApart(dst.map, sweep) ? Freedom::kAnyOrder : Freedom::kLaneOrder;
+    return RepeatsAreApart(dst, sweep) ? Freedom::kAnyOrder : Freedom::kLaneOrder;
   const uint32_t pitch = dst.map.repeat_stride;
   if (pitch != 0 && pitch == src.map.repeat_stride) {
     // Different columns of one matrix.
-    const uint32_t lanes = sweep.ActiveIn(0).end();
     const uint64_t shift = (from % pitch + pitch - to % pitch) % pitch;
-    if (shift >= SpanOf(dst.map, lanes) && shift + SpanOf(src.map, lanes) <= pitch) return Freedom::kAnyOrder;
+    if (shift >= dst.span && shift + src.span <= pitch) return Freedom::kAnyOrder;
   }
   const bool never_overtakes =
-      to <= from && to_end <= from_end && dst.map.packed(sweep) && src.map.packed(sweep);
+      to <= from && to + dst.extent <= from + src.extent && dst.map.packed(sweep) && src.map.packed(sweep);
   return never_overtakes ? Freedom::kLaneOrder : Freedom::kRepeatOrder;
 }
 
@@ -59,8 +45,7 @@ bool Accumulates(const Job& job) {
 // The bytes of dst that have been written so far.
 class WrittenBytes {
  public:
-  explicit WrittenBytes(const Job& job)
-      : job_(job), blocks_(WholeBlocks(ExtentOf(job.dst.map, job.sweep)) / kBlockBytes) {}
+  explicit WrittenBytes(const Job& job) : job_(job), blocks_(WholeBlocks(job.dst.extent) / kBlockBytes) {}
 
   void Write(uint32_t repeat) {
     ForEachBlock(job_.dst, repeat, [](uint32_t& written, uint32_t bytes) { written |= bytes; });
@@ -130,7 +115,7 @@ void CheckSource(Core& core, const Job& job, const LaneOperand& src, const char*
 
 Freedom FreedomOf(const Job& job) {
   if (job.dst.view == nullptr) return Freedom::kAnyOrder;
-  Freedom freedom = RepeatsAreApart(job.dst.map, job.sweep) ? Freedom::kAnyOrder : Freedom::kLaneOrder;
+  Freedom freedom = RepeatsAreApart(job.dst, job.sweep) ? Freedom::kAnyOrder : Freedom::kLaneOrder;
   for (const LaneOperand& src : job.src) {
     if (src.view != nullptr) freedom = std::max(freedom, FreedomBetween(job.dst, src, job.sweep));
   }

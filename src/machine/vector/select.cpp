@@ -83,9 +83,7 @@ void SelectLanes(Selection selection, DataType type, const Operands& operands, c
   } else if (!same_bits) {
     job.reserved_bytes = kReservedBytes;
   }
-  // The tracer looks at the bits before the instruction is issued.
-  chooser.data = chooser.view == nullptr ? reinterpret_cast<std::byte*>(held)
-                                         : core.memory.base(Space::kUb) + chooser.view->address;
+  chooser.data = reinterpret_cast<std::byte*>(held);
   IssueJob(core, job, call);
 
   // The other forms pass through the register too.
