@@ -19,7 +19,7 @@ class Checker final : public LaunchChecker, LaunchContext {
   Checker(const Kernel& kernel, const Architecture& arch, const CoreCensus& census)
       : LaunchContext(kernel, arch, census.total()), census_(census) {}
 
-  CoreObserver& OnBlockStart(ObservedCore& core) override { return StartCoreChecker(*this, core); }
+  CoreObserver& OnBlockStart(ObservedCore& core) override { return CoreChecker::Start(*this, core); }
   void OnRoundEnd() override;
   void Finish(std::vector<Finding>& findings) override;
 

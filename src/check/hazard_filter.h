@@ -14,19 +14,34 @@ namespace toprope {
 
 class HazardFilter {
  public:
+  struct Segment {
+    [[gnu::always_inline]] bool Suspects(bool writes, const PipeClock& done) const {
+      return (writes ? touched : written).Exceeds(done);
+    }
+    [[gnu::always_inline]] void Stamp(bool writes, Pipe pipe, Time time) {
+      touched = touched.With(pipe, time);
+      if (writes) written = written.With(pipe, time);
+    }
+
+    PipeClock touched;
+    PipeClock written;
+    uint32_t end;
+  };
+
   void Reset(uint32_t memory_bytes);
 
-  [[gnu::always_inline]] bool Suspects(Interval hull, bool writes, const PipeClock& done) const {
+  Segment& At(uint64_t address) { return segments_[segment_of_block_[address / kBlockBytes]]; }
+
+  [[gnu::always_inline]] bool Suspects(Interval hull, bool writes, const PipeClock& done) {
     for (const Segment* segment = &At(hull.begin);; segment = &At(segment->end)) {
-      if ((writes ? segment->touched : segment->written).Exceeds(done)) return true;
+      if (segment->Suspects(writes, done)) return true;
       if (hull.end <= segment->end) return false;
     }
   }
 
   [[gnu::always_inline]] void Stamp(Interval hull, bool writes, Pipe pipe, Time time) {
     for (Segment* segment = &At(hull.begin);; segment = &At(segment->end)) {
-      segment->touched = segment->touched.With(pipe, time);
-      if (writes) segment->written = segment->written.With(pipe, time);
+      segment->Stamp(writes, pipe, time);
       if (hull.end <= segment->end) return;
     }
   }
@@ -37,14 +52,6 @@ class HazardFilter {
  private:
   static constexpr size_t kMostSegments = 256;
 
-  struct Segment {
-    PipeClock touched;
-    PipeClock written;
-    uint32_t end;
-  };
-
-  Segment& At(uint64_t address) { return segments_[segment_of_block_[address / kBlockBytes]]; }
-  const Segment& At(uint64_t address) const { return segments_[segment_of_block_[address / kBlockBytes]]; }
   uint32_t bytes() const { return segment_of_block_.size() * kBlockBytes; }
   void StartFrom(const Segment& whole);
   void Cut(uint32_t address);

@@ -29,8 +29,18 @@ class PipeRaces {
 
   // False if the on-chip access surely races with nothing.
   [[gnu::always_inline]] bool Suspects(Space space, Interval hull, bool writes, Pipe pipe) {
-    if ((filters_in_use_ >> static_cast<int>(space) & 1) == 0) StartFilter(space);
-    return FilterOf(space).Suspects(hull, writes, order_.DoneFor(pipe));
+    return StartedFilterOf(space).Suspects(hull, writes, order_.DoneFor(pipe));
+  }
+
+  [[gnu::always_inline]] HazardFilter& StartedFilterOf(Space space) {
+    if ((filters_in_use_ >> static_cast<int>(space) & 1) == 0) [[unlikely]]
+      StartFilter(space);
+    return FilterOf(space);
+  }
+
+  [[gnu::always_inline]] History& HistoryOf(Pipe pipe) {
+    pipes_in_use_ |= 1U << static_cast<int>(pipe);
+    return histories_[static_cast<int>(pipe)];
   }
 
   // Reports the races of a suspect instruction, before its accesses are recorded.
@@ -39,8 +49,7 @@ class PipeRaces {
   // `layout` is as in History::Add. `merge` costs a little and pays in long loops with no synchronisation.
   [[gnu::always_inline]] void Record(const Call& call, History::Use use, Interval hull, const Layout* layout,
                                      Pipe pipe, bool merge) {
-    History& history = histories_[static_cast<int>(pipe)];
-    pipes_in_use_ |= 1U << static_cast<int>(pipe);
+    History& history = HistoryOf(pipe);
     const Time now = order_.now();
     if (merge) {
       history.Merge(call, use, hull, layout, now);
