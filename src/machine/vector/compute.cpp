@@ -80,7 +80,9 @@ void PrepareUnusual(Core& core, Job& job, const Mask& mask, const Call& call) {
   const uint64_t src_bytes = uint64_t{count} * (plan.src_bits / 8);
   const auto is_simple = [&](const View& src) {
     const bool apart = src.address + src_bytes <= dst.address || dst.address + dst_bytes <= src.address;
-    return (src.address == dst.address ? dst_bytes <= src_bytes : apart) && ReadyInUb(core, src, src_bytes);
+    if (!(src.address == dst.address ? dst_bytes <= src_bytes : apart)) [[unlikely]]
+      return false;
+    return ReadyInUb(core, src, src_bytes);
   };
   if (!ReadyInUb(core, dst, dst_bytes) || !is_simple(src0) || !is_simple(src1)) [[unlikely]]
     return false;
@@ -110,8 +112,8 @@ uint32_t UnbrokenLanes(const Plan& plan, const Sweep& sweep, const Repeats& repe
 
 }  // namespace
 
-[[gnu::flatten]] void Compute(VectorOperation operation, const Operands& operands, int64_t count,
-                              const Call& call) {
+[[gnu::flatten, gnu::hot]] void Compute(VectorOperation operation, const Operands& operands, int64_t count,
+                                        const Call& call) {
   Core& core = CurrentCore(call);
   const Plan& plan = kPlans.Find(operation);
   if (plan.plain && plan.oldest_chip <= core.arch().number && core.Has(Pipe::kV) && count > 0 &&

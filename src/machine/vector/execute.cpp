@@ -64,7 +64,7 @@ void ExecuteRepeats(const Job& job, uint32_t first, uint32_t end, Freedom freedo
 
 }  // namespace
 
-void ExecuteRagged(const Plan& plan, simd::Work work, uint32_t third_bits) {
+void ExecuteRagged(const Plan& plan, simd::Work& work, uint32_t third_bits) {
   const uint32_t rest = work.lanes & (plan.step() - 1);
   const uint64_t whole = work.lanes -= rest;
   if (whole != 0) plan.Run(work);

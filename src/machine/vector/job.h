@@ -52,9 +52,10 @@ void TraceJob(const Job& job, Dataflow& flow);
 
 void ExecuteJob(const Job& job, Freedom freedom, simd::Overflow overflow);
 
-// Does `work.lanes` unbroken lanes and writes no further. It may read up to a step past each source.
-void ExecuteRagged(const Plan& plan, simd::Work work, uint32_t third_bits);
-inline void ExecuteUnbroken(const Plan& plan, const simd::Work& work, uint32_t third_bits) {
+// Does `work.lanes` unbroken lanes and writes no further. It may read up to a step past each source, and
+// uses `work` up.
+void ExecuteRagged(const Plan& plan, simd::Work& work, uint32_t third_bits);
+inline void ExecuteUnbroken(const Plan& plan, simd::Work& work, uint32_t third_bits) {
   if ((work.lanes & (plan.step() - 1)) == 0) return plan.Run(work);
   ExecuteRagged(plan, work, third_bits);
 }

@@ -9,7 +9,7 @@ namespace toprope {
 inline bool ReadyInUb(Core& core, const View& view, uint64_t extent) {
   const uint32_t size = core.memory.size(Space::kUb);
   if (view.space != Space::kUb || view.address % kBlockBytes != 0 || view.address >= size ||
-      extent > size - view.address)
+      extent > size - view.address) [[unlikely]]
     return false;
   core.memory.Prepare(Space::kUb, view.address + extent);
   return true;
