@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "securec.h"
+
 namespace optiling {
 
 // Fields are laid out as in a C struct, except that a nested struct starts, and every struct ends, at a

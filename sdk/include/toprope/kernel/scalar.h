@@ -77,3 +77,14 @@ inline To GetScalarBitcodeValue(From value) {
 }
 
 }  // namespace AscendC
+
+// The compiler's own min and max. Like CeilDiv, they lose to a program's, and to those of `using namespace
+// std`.
+template <typename T, typename... None>
+constexpr std::enable_if_t<std::is_arithmetic_v<T> && sizeof...(None) == 0, T> min(T a, T b, None...) {
+  return b < a ? b : a;
+}
+template <typename T, typename... None>
+constexpr std::enable_if_t<std::is_arithmetic_v<T> && sizeof...(None) == 0, T> max(T a, T b, None...) {
+  return a < b ? b : a;
+}
