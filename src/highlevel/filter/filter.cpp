@@ -50,6 +50,7 @@ void SelectByElements(TypedView dst, const View& src, uint32_t scalar, bool scal
   const Operand& out = op.Write(*dst.view, count * element, "dst");
   op.RequireSameOrApart(out, in);
   op.TakeScratch(&scratch, ByteMaskScratch(count));
+  if (core.arch().split_cores) op.UseReservedUb();
   if (shape.columns == shape.mask_width) {
     shape = Joined(shape);
   } else if (reuse_mask) {
@@ -102,6 +103,7 @@ void DropElements(TypedView dst, const View& src, const View& mask, float keep, 
   }
   const Operand& flags = op.Read(mask, uint64_t{shape.rows} * shape.mask_width, "maskLocal");
   if (!bits) op.TakeScratch(scratch, ByteMaskScratch(shape.rows * shape.columns));
+  if (core.arch().split_cores) op.UseReservedUb();
   if (padded) op.Clobber(mask, flags.layout);
 
   const uint32_t element = BytesOf(dst.type);

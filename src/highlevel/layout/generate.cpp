@@ -37,6 +37,11 @@ struct FillSource {
 // One Duplicate's worth of what the TPipe has left.
 View TakeFillSource(Core& core, uint64_t wanted, const Call& call) {
   View source = RemainingMemory(Space::kUb, 0, call.site);
+  if (source.bytes == 0 && core.launch().kernel.reserves_ub) {
+    // As for other temporary space, the part that is reserved for the API serves.
+    const uint64_t end = core.memory.size(Space::kUb) - kFusionReserveBytes;
+    source.bytes = end - std::min(end, source.address);
+  }
   source.bytes =
       std::min({source.bytes / kBlockBytes * kBlockBytes, WholeBlocks(wanted), uint64_t{255} * kRepeatBytes});
   if (source.bytes != 0) return source;
@@ -128,11 +133,7 @@ void MakeProgression(TypedView dst, uint32_t first, uint32_t step, int32_t count
   const uint32_t element = BytesOf(dst.type);
   const uint32_t sign = 1U << (8 * element - 1);
   if ((step & sign) != 0 && (step != sign || !kHalfOrFloat.contains(dst.type))) {
-    core.Note({.kind = Kind::kBadParameter,
-               .severity = Severity::kWarning,
-               .site = call.site,
-               .message =
-                   fmt::format("{} has a negative diffValue, which the reference does not allow", call.api)});
+    op.Warn("has a negative diffValue, which the reference does not allow", "count upwards, then use Muls");
   }
   // Past the first block, the progression runs on to the end of its last.
   const uint64_t asked = uint64_t{element} * count;

@@ -55,6 +55,10 @@ void SpoilUnlessOverlapped(Operation& op, const Operand& source, const Operand& 
   if (!Overlaps(source, result)) op.Clobber(*source.view, source.layout);
 }
 
+void CheckReductionOverlap(const Operation& op, const Operand& result, const Operand& source) {
+  result.data == source.data ? op.WarnInPlace() : op.RequireApart(result, source);
+}
+
 uint64_t MatrixOperation::CountOf(Role role, uint32_t own) const {
   if (role == Role::kMatrix) return uint64_t{shape_.rows} * shape_.width;
   return role == Role::kOther ? own : role == Role::kColumns ? shape_.columns : shape_.rows;

@@ -23,6 +23,9 @@ inline constexpr TypeSet kHalfOrFloat = {DataType::kHalf, DataType::kFloat};
 void RequireWholeBlocks(const Operation& op, uint64_t count, DataType type, const char* parameter);
 // Clobbers `source`, which the program has given up, unless a result lies in it.
 void SpoilUnlessOverlapped(Operation& op, const Operand& source, const Operand& result);
+// The reference keeps a reduction's result apart from its source, but starting both at one address does no
+// harm.
+void CheckReductionOverlap(const Operation& op, const Operand& result, const Operand& source);
 
 class MatrixOperation : public Operation {
  public:
@@ -58,6 +61,7 @@ class MatrixOperation : public Operation {
   // Add the operands first: they bound the size.
   float* Temporary(size_t count);
 
+  const Operand& Find(TypedView operand, Mode mode) const;
   void RequireApart(TypedView output, TypedView input) const {
     Operation::RequireApart(Find(output, Mode::kWrite), Find(input, Mode::kRead));
   }
@@ -89,7 +93,6 @@ class MatrixOperation : public Operation {
     bool in_place() const { return static_cast<void*>(values) == operand->data; }
   };
 
-  const Operand& Find(TypedView operand, Mode mode) const;
   uint64_t CountOf(Role role, uint32_t own) const;
   float* Stage(TypedView operand, Mode mode, Role role, const char* name, uint32_t own_count);
   uint32_t RepeatsFor(uint32_t passes) const;

@@ -85,6 +85,7 @@ void DeepNormalize(const NormOperands& operands, TypedView residual, float alpha
   if (operands.rstd.view != nullptr || (added != nullptr && !options.reuse_source))
     op.RequireApart(operands.dst, operands.src);
   op.TakeScratch(options.scratch, NormScratch(StoredShape(options), BytesOf(operands.src.type)));
+  if (added == nullptr && op.core().arch().split_cores) op.UseReservedUb();
   if (options.reuse_source) op.Spoil(operands.src);
   op.Run(kMomentPasses + kStandardizePasses + (added != nullptr ? 2 : 0), [&] {
     if (added != nullptr) {

@@ -33,7 +33,7 @@ void ReduceFlags(MatrixOperation& op, bool all, const View& dst, const View& src
   const Operand& out = op.Write(dst, options.along_rows ? shape.rows : shape.columns, "dstTensor");
   op.TakeScratch(options.scratch,
                  ReduceScratch({shape.rows, shape.columns}, 1, options.along_rows, options.reuse_source));
-  options.reuse_source ? SpoilUnlessOverlapped(op, in, out) : op.Operation::RequireApart(out, in);
+  options.reuse_source ? SpoilUnlessOverlapped(op, in, out) : CheckReductionOverlap(op, out, in);
   const auto trace = [&](Dataflow& flow) {
     for (uint64_t row = 0; row < shape.rows; ++row) {
       const Place from = At(src, row * shape.width);
@@ -76,7 +76,8 @@ void ReduceAxis(AxisReduction reduction, TypedView dst, const View& src, const A
   float* out = op.Out(dst, options.along_rows ? Role::kRows : Role::kColumns, "dstTensor");
   op.TakeScratch(options.scratch, ReduceScratch({shape.rows, shape.columns}, element, options.along_rows,
                                                 options.reuse_source));
-  options.reuse_source ? op.Spoil(source) : op.RequireApart(dst, source);
+  options.reuse_source ? op.Spoil(source)
+                       : CheckReductionOverlap(op, op.Find(dst, Mode::kWrite), op.Find(source, Mode::kRead));
   op.Run(options.along_rows ? 2 : 1, [&, fold = fold] {
     (options.along_rows ? matrix::FoldRows : matrix::FoldColumns)(fold, in, shape, out);
     if (reduction != AxisReduction::kMean) return;

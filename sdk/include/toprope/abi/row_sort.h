@@ -1,6 +1,7 @@
 // The high-level sorts. They work on records of a score and its index, whose layout depends on the chip.
 #pragma once
 
+#include "toprope/abi/sort.h"
 #include "toprope/abi/typed_view.h"
 
 namespace toprope {
@@ -14,6 +15,9 @@ void SortScores(TypedView dst, const View& scores, const View& indices, const Vi
                 bool full, const Call& call);
 void SplitRecords(TypedView scores, const View& indices, const View& records, int32_t repeats,
                   const Call& call);
+
+// If the merge stops when a list is exhausted, `taken` gets how many records came from each.
+void MergeSorted(TypedView dst, const Merge& merge, uint32_t* taken, const Call& call);
 
 struct TopKOptions {
   int32_t rows;

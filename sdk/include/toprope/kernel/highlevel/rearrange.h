@@ -5,10 +5,9 @@
 #include "toprope/host/row_options.h"
 #include "toprope/kernel/highlevel/row_operands.h"
 #include "toprope/kernel/layout.h"
+#include "toprope/kernel/transpose.h"
 
 namespace AscendC {
-
-enum class TransposeType : uint8_t;
 
 struct PadParams {
   PadParams() {}

@@ -4,6 +4,7 @@
 #include "toprope/abi/row_sort.h"
 #include "toprope/host/row_options.h"
 #include "toprope/kernel/highlevel/row_operands.h"
+#include "toprope/kernel/sort.h"
 
 namespace AscendC {
 
@@ -35,6 +36,14 @@ template <typename T>
 inline void Extract(const LocalTensor<T>& scores, const LocalTensor<uint32_t>& indices,
                     const LocalTensor<T>& sorted, int32_t repeats, TOPROPE_CALLER) {
   toprope::SplitRecords(Typed(scores), ViewOf(indices), ViewOf(sorted), repeats, {"Extract", site});
+}
+
+template <typename T, bool isExhaustedSuspension = false>
+inline void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& lists, const uint16_t lengths[4],
+                    uint32_t taken[4], uint16_t valid_bits, int32_t repeats, TOPROPE_CALLER) {
+  toprope::Merge merge = toprope::MergeOf(lists, {lengths, isExhaustedSuspension, valid_bits, 1});
+  merge.repeats = repeats;
+  toprope::MergeSorted(Typed(dst), merge, taken, {"MrgSort", site});
 }
 
 struct TopKInfo {
