@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <hwy/targets.h>
 
 #include "base/settings.h"
 #include "chip/chip.h"
@@ -9,6 +8,7 @@
 #include "compiler/build/cache.h"
 #include "compiler/build/toolchain.h"
 #include "compiler/system.h"
+#include "machine/simd/target.h"
 
 namespace toprope::cli {
 namespace {
@@ -21,13 +21,6 @@ CompileFlags:
   Add: [-xcuda, --cuda-host-only, -nocudainc, -nocudalib, -Xclang, -fcuda-allow-variadic-functions, -std=c++17,
         -isystem, {}, -isystem, {}, -include, toprope/compiler/editor.h]
 )";
-
-std::string_view VectorTargetName() {
-  const int64_t supported = hwy::SupportedTargets();
-  if ((supported & HWY_AVX3) != 0) return "AVX-512";
-  if ((supported & HWY_AVX2) != 0) return "AVX2";
-  return (supported & HWY_NEON) != 0 ? "NEON" : "portable";
-}
 
 void PrintChips() {
   fmt::print("\n  {:<16}{:<10}{:>5}{:>8}{:>6}{:>8}{:>8}{:>12}\n", "Chip", "Arch", "Cube", "Vector", "MHz",
@@ -53,7 +46,8 @@ int Describe(const Strings& arguments) {
   const std::string version = compiler::Execute({toolchain.compiler, "--version"}).output;
   fmt::print("Toprope {} in {}\n", TOPROPE_VERSION, toolchain.root);
   fmt::print("Simulating:    {} x {}\n", VisibleDevices().size(), SelectedChip().name);
-  fmt::print("Host:          {} threads, vector target {}\n", GetSettings().threads, VectorTargetName());
+  fmt::print("Host:          {} threads, vector target {}\n", GetSettings().threads,
+             simd::NameOf(simd::current_target));
   fmt::print("Host compiler: {}\n", version.substr(0, version.find('\n')));
   fmt::print("Cache:         {} ({} of {} MiB)\n", compiler::CacheFolder(), compiler::CacheBytes() >> 20,
              compiler::CacheLimitBytes() >> 20);
