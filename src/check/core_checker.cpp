@@ -120,6 +120,22 @@ void CoreChecker::OnInstruction(const Instruction& instruction) {
   }
 }
 
+// Two cores that convert the same data in the same call store the same values.
+void CoreChecker::DigestSources(const Instruction& instruction, GlobalLog::Stream& stream,
+                                GlobalRecord& record) {
+  record.converts = true;
+  bool has_source = false;
+  for (const Access& source : instruction.accesses) {
+    if (source.mode != Mode::kRead || source.data == nullptr) continue;
+    has_source = true;
+    const Layout& layout = source.layout;
+    for (uint32_t row = 0; row < layout.outer_count; ++row) {
+      stream.checksum.Add(source.data + row * layout.outer_stride, layout.bytes, layout.count, layout.stride);
+    }
+  }
+  stream.has_checksum &= has_source;
+}
+
 void CoreChecker::OnCacheClean(uint64_t address, Site) {
   if (log_ != nullptr) cache_.Clean(*log_, address, order_.now());
 }

@@ -41,6 +41,7 @@ class CoreChecker final : public CoreObserver {
                       Screening& screening);
   template <size_t kOperands>
   bool TryPlain(const Instruction& instruction);
+  static void DigestSources(const Instruction& instruction, GlobalLog::Stream& stream, GlobalRecord& record);
   void CheckFully(const Instruction& instruction);
   void Conclude(const Instruction& instruction, const Screening& screening);
   void OnScalarAccessOnChip(const ScalarAccess& scalar);
@@ -86,8 +87,8 @@ class CoreChecker final : public CoreObserver {
     if (log.Append(stream, call.api, hull.begin, pieces, order_.now()) == nullptr) return;
     stream.checksum.Add(copy->from, copy->bytes, copy->count, copy->from_stride);
   } else {
-    log.Append(stream, call.api, hull.begin, access.layout, order_.now());
-    stream.has_checksum = false;
+    GlobalRecord* record = log.Append(stream, call.api, hull.begin, access.layout, order_.now());
+    if (record != nullptr && mode == Mode::kWrite) DigestSources(instruction, stream, *record);
   }
 }
 

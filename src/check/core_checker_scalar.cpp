@@ -8,22 +8,30 @@ namespace {
 class ScalarInstruction {
  public:
   explicit ScalarInstruction(const ScalarAccess& scalar)
-      : access_{.view = scalar.view,
-                .mode = ModeOf(scalar),
-                .layout = Layout::Contiguous(scalar.bytes),
-                .allocation = scalar.allocation},
+      : accesses_{{.view = scalar.view,
+                   .mode = ModeOf(scalar),
+                   .layout = Layout::Contiguous(scalar.bytes),
+                   .allocation = scalar.allocation},
+                  {.view = scalar.view,
+                   .mode = Mode::kRead,
+                   .layout = Layout::Contiguous(scalar.bytes),
+                   .data = static_cast<std::byte*>(const_cast<void*>(scalar.stored))}},
         instruction_{.call = CopyOf(scalar.call),
                      .pipe = Pipe::kS,
                      .opcode = Opcode::kArithmetic,
-                     .accesses = {&access_, 1}} {}
+                     .accesses = {accesses_, 1}} {}
   ScalarInstruction(const ScalarInstruction&) = delete;
 
   static Mode ModeOf(const ScalarAccess& scalar) { return scalar.is_store ? Mode::kWrite : Mode::kRead; }
-  const Access& access() const { return access_; }
+  const Access& access() const { return accesses_[0]; }
   const Instruction& instruction() const { return instruction_; }
+  // A store as a copy of its value.
+  Instruction AsCopy() {
+    return {.call = instruction_.call, .pipe = Pipe::kS, .opcode = Opcode::kTransfer, .accesses = accesses_};
+  }
 
  private:
-  Access access_;
+  Access accesses_[2];
   Instruction instruction_;
 };
 
@@ -50,9 +58,9 @@ class ScalarInstruction {
   const Interval hull{view.address, view.address + scalar.bytes};
   bool holds = true, may_race = false, undefined = false;
   if (scalar.bypasses_cache) {
-    const ScalarInstruction whole(scalar);
+    ScalarInstruction whole(scalar);
     Screening screening;
-    ScreenUncached(whole.instruction(), whole.access(), hull, screening);
+    ScreenUncached(whole.AsCopy(), whole.access(), hull, screening);
     may_race = screening.may_race;
     undefined = screening.changes_definedness && (screening.in_bounds || scalar.is_store);
   } else {

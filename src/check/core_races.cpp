@@ -43,13 +43,18 @@ auto Rank(const Conflict& c) {
 // Which of two rivals came last depends on the host, but if they differ, memory agrees with only one.
 void CompareRivalWrites(std::span<GlobalRecord> round) {
   std::vector<bool> has_rival;
+  std::map<const UsedAllocation*, bool> differs;
   ForEachMeeting(round, Scope::kWrites, [&](const Piece& a, const Piece& b, Interval) {
     has_rival.resize(round.size());
     has_rival[a.record - round.data()] = has_rival[b.record - round.data()] = true;
+    const GlobalRecord &x = *a.record, &y = *b.record;
+    const bool alike = x.digest && x.digest == y.digest && x.call.site == y.call.site &&
+                       x.footprint.address == y.footprint.address;
+    if ((x.converts || y.converts) && !alike) differs[x.allocation] = true;
   });
-  std::map<const UsedAllocation*, bool> differs;
   for (size_t i = 0; i < has_rival.size(); ++i) {
-    if (has_rival[i] && !differs[round[i].allocation]) differs[round[i].allocation] = !MemoryHolds(round[i]);
+    if (has_rival[i] && !round[i].converts && !differs[round[i].allocation])
+      differs[round[i].allocation] = !MemoryHolds(round[i]);
   }
   for (size_t i = 0; i < has_rival.size(); ++i)
     round[i].same_as_rivals = has_rival[i] && !differs[round[i].allocation];

@@ -178,10 +178,13 @@ void Definedness::TraceWithoutTracer() {
   }
 }
 
-// What an atomic store is combined with stays in the result.
+// What an atomic store is combined with stays in the result. Garbage that was stored there keeps its origin.
 void Definedness::TraceAtomic(const Access& access) {
   access.layout.ForEachRun([&](uint64_t offset, uint64_t bytes) {
-    Derive(At(*access.view, offset), 1, At(*access.view, offset), 1, bytes);
+    const Place place = At(*access.view, offset);
+    ForEachUndefined(place, bytes, true, [&](Interval at, uint8_t, const Origin* origin) {
+      if (!origin->store.site.known()) AddTaint(Advanced(place, at.begin), at.bytes(), origin);
+    });
   });
 }
 

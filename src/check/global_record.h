@@ -32,6 +32,7 @@ struct GlobalRecord {
   bool cached = false;          // It went through the scalar cache.
   bool reaches_scalar = false;  // The scalar unit may have looked at what was read.
   bool same_as_rivals = false;  // Every core that wrote these bytes in this round wrote the same values.
+  bool converts = false;        // It changes what it moves, so its digest is of what it read.
   uint32_t round = 0;
   Time first_time;
   Time last_time;

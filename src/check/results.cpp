@@ -76,19 +76,26 @@ std::vector<Finding> CheckHostRead(const Allocation& from, uint64_t address, uin
   if (shadow == nullptr || bytes == 0 || !shadow->HasUndefined(range)) return {};
   std::vector<Finding> findings = CheckResult(*shadow, range, call);
 
-  // Hosts often copy more than the kernel filled, so only a copy of nothing at all is suspect.
-  uint64_t unwritten = 0;
+  // Results are often spaced a block or a cache line apart, so shorter gaps are not suspect.
+  constexpr uint64_t kSuspectGap = 64;
+  Interval gap{}, longest{0, 0};
   shadow->ForEachUndefined(range, [&](Interval stretch, const Origin* origin) {
-    if (origin == nullptr) unwritten += stretch.bytes();
+    if (origin != nullptr) return;
+    gap = {gap.end == stretch.begin && gap.begin < gap.end ? gap.begin : stretch.begin, stretch.end};
+    if (gap.bytes() > longest.bytes()) longest = gap;
   });
-  if (unwritten == bytes) {
+  if (longest.bytes() >= std::min(bytes, kSuspectGap)) {
+    const bool whole = longest.bytes() == bytes;
     findings.push_back(
         {.kind = Kind::kUninitialized,
          .severity = Severity::kWarning,
          .site = call.site,
-         .message = fmt::format("{} reads {} bytes of GM that nothing has written", call.api, bytes),
+         .message = fmt::format("{} reads {} bytes of GM that nothing has written{}", call.api,
+                                longest.bytes(), whole ? "" : fmt::format(", at offset {}", longest.begin)),
          .notes = {{from.site, "allocated here"}},
-         .help = "check that the kernel was launched, and that it stores to this memory"});
+         .help = whole ? "check that the kernel was launched, and that it stores to this memory"
+                       : "fresh memory is not zero: check that the kernel covers the whole output, or "
+                         "aclrtMemset it"});
   }
   return findings;
 }
