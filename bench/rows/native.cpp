@@ -239,7 +239,7 @@ NativeJob FindNativeJob(std::string_view name) {
       {"SoftmaxGrad", ByRow<TOPROPE_ROW(const float dot = Dot(r.x, r.y, r.n);
                                         Map(r.z, r.n, TOPROPE_EACH((r.y[i] - dot) * r.x[i])))>},
       {"Dot", ByRow<TOPROPE_ROW(std::fill_n(r.s + 8 * r.index, 8, Dot(r.x, r.y, r.n)))>},
-      {"Adjust", ByRow<TOPROPE_ROW(if (r.weights[8 * r.index] == 0) std::fill_n(r.z, r.n, 1.0F))>},
+      {"Adjust", ByRow<TOPROPE_ROW(if (r.weights[8 * r.index] == 1) std::fill_n(r.z, r.n, 1.0F))>},
       {"LayerNorm", ByRow<LayerNorm>},
       {"HalfLayerNorm", ByHalfRow<LayerNorm>},
       {"Normalize", ByRow<TOPROPE_ROW(Standardize(r, r.weights[r.index], r.weights[r.index]))>},

@@ -70,6 +70,8 @@ void MeasureOnCore(benchmark::State& state, NativeJob native, void (*api)(Operan
   o.columns = state.range(1);
   o.width = (o.columns + 31) / 32 * 32;
   o.count = o.rows * o.width;
+  // As maxima, these make AdjustSoftMaxRes fill every other row.
+  for (uint32_t row = 0; row < o.rows; row += 2) o.y.SetValue(8 * row, 1);
   o.global.SetGlobalBuffer(static_cast<T*>(global), kElements);
   GetTransposeTilingInfo(TensorShape({1, 1, o.rows, o.width}), 0, sizeof(T), 1, o.scenes[1]);
   GetTransposeTilingInfo(TensorShape({o.rows, o.width}), 0, sizeof(T), 7, o.scenes[7]);
@@ -151,7 +153,7 @@ void RegisterSoftmax() {
                                          {rows, width, rows, width}));
   TOPROPE_JOB(SoftmaxGrad, SoftmaxGrad, kAny, SoftmaxGrad(z, y, x, tmp, kTiling, false, info));
   TOPROPE_JOB(SoftmaxGradFront, Dot, kAny, SoftmaxGradFront(s, y, x, tmp, kTiling, info));
-  TOPROPE_JOB(AdjustSoftMaxRes, Adjust, kWhole, AdjustSoftMaxRes(z, y, 0, 1.0F, info));
+  TOPROPE_JOB(AdjustSoftMaxRes, Adjust, kWhole, AdjustSoftMaxRes(z, y, ToBits(1.0F), 1.0F, info));
 }
 
 void RegisterNormalisations() {

@@ -19,8 +19,7 @@ T TreeSum(const double* values, uint32_t count) {
 }
 
 template <typename T>
-void CheckSum(Ub& ub) {
-  const Grid grid = ub.AnyGrid<T>(6, 700);
+void CheckSum(Ub& ub, Grid grid) {
   const Values x = ub.Random<T>(grid.count());
   uint32_t most = 0;
   uint32_t least = 0;
@@ -34,8 +33,23 @@ void CheckSum(Ub& ub) {
 }
 
 TEST(Sum, AddsInTheDocumentedOrder) {
-  ForEachSeed(CheckSum<float>);
-  ForEachSeed(CheckSum<half>);
+  ForEachSeed([](Ub& ub) {
+    CheckSum<float>(ub, ub.AnyGrid<float>(6, 700));
+    CheckSum<half>(ub, ub.AnyGrid<half>(6, 700));
+  });
+}
+
+TEST(Sum, KeepsThatOrderWhenRowsFillWholeRepeats) {
+  OnEverySimdTarget([] {
+    for (const Grid grid : {Grid{8, 16}, Grid{12, 32}, Grid{130, 64}, Grid{64, 128}, Grid{64, 256},
+                            Grid{3, 384}, Grid{32, 512}, Grid{1, 20000}}) {
+      EXPECT_EQ(FindingsOf(RunOnUb([=](Ub& ub) {
+                  CheckSum<float>(ub, grid);
+                  CheckSum<half>(ub, grid);
+                })),
+                "");
+    }
+  });
 }
 
 TEST(Mean, OverflowsHalfUnlessItAccumulatesInFloat) {

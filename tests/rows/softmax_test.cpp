@@ -104,6 +104,16 @@ TEST(LogSoftMax, IsToBaseTen) {
   });
 }
 
+TEST(LogSoftMax, UnderflowsAsTheQuotientDoes) {
+  ForEachSeed([](Ub& ub) {
+    const Grid grid{1, 3, 8};
+    const auto dst = ub.New<float>(8);
+    LogSoftMax(dst, ub.New<float>(8), ub.New<float>(8), ub.Put<float>({0, -50, -200}, grid),
+               ub.New<uint8_t>(32), {}, InfoOf(grid));
+    Expect(dst, grid, {0, -50 / std::log(10), -INFINITY});
+  });
+}
+
 // A second piece of each row, after one that left `earlier_max` and `earlier_sum`.
 struct Update {
   Update(Ub& ub, Grid grid)

@@ -34,7 +34,9 @@ struct FillSource {
   uint32_t pattern = 0;
 };
 
-// One Duplicate's worth of what the TPipe has left.
+// How much of the free UB the chip uses is not published.
+constexpr uint64_t kMostFillBytes = 8192;
+
 View TakeFillSource(Core& core, uint64_t wanted, const Call& call) {
   View source = RemainingMemory(Space::kUb, 0, call.site);
   if (source.bytes == 0 && core.launch().kernel.reserves_ub) {
@@ -42,8 +44,7 @@ View TakeFillSource(Core& core, uint64_t wanted, const Call& call) {
     const uint64_t end = core.memory.size(Space::kUb) - kFusionReserveBytes;
     source.bytes = end - std::min(end, source.address);
   }
-  source.bytes =
-      std::min({source.bytes / kBlockBytes * kBlockBytes, WholeBlocks(wanted), uint64_t{255} * kRepeatBytes});
+  source.bytes = std::min({source.bytes / kBlockBytes * kBlockBytes, WholeBlocks(wanted), kMostFillBytes});
   if (source.bytes != 0) return source;
   core.Fault({.kind = Kind::kCapacity,
               .site = call.site,

@@ -46,10 +46,20 @@ void ScaleDifferences(float* dst, const float* a, const float* subtrahend, const
   });
 }
 
-void Log10(float* values, uint32_t count) {
-  ForEachVector(count, [=](auto at) HWY_ATTR {
-    at.Store(hn::Mul(Log(at[values]), Splat(std::numbers::log10e_v<float>)), values);
-  });
+// A difference gives the same more cheaply, unless the share has lost bits to underflow.
+void LogOfShares(float* values, const float* src, const float* max, const float* sum, PaddedRows shape) {
+  for (size_t row = 0; row < shape.rows; ++row, values += shape.width, src += shape.width) {
+    const Floats largest = Splat(max[row]);
+    const Floats total = Splat(sum[row]);
+    const Floats log_total = Log(total);
+    ForEachVector(shape.width, [&](auto at) HWY_ATTR {
+      Floats log = hn::Sub(hn::Sub(at[src], largest), log_total);
+      const auto underflows = hn::Lt(log, Splat(-87));
+      if (HWY_UNLIKELY(!hn::AllFalse(FloatTag(), underflows)))
+        log = hn::IfThenElse(underflows, Log(hn::Div(at[values], total)), log);
+      at.Store(hn::Mul(log, Splat(std::numbers::log10e_v<float>)), values);
+    });
+  }
 }
 
 void ScaleAndAdd(float* dst, float alpha, const float* a, const float* b, uint32_t count) {
@@ -161,7 +171,9 @@ void Average(float* sums, uint32_t count, uint32_t terms) {
   std::fill(sums + count, sums + width, 0.0F);
   ScaleRows(sums, sums, &share, {1, width, count});
 }
-void Log10(float* values, uint32_t count) { TOPROPE_DISPATCH(Log10)(values, count); }
+void LogOfShares(float* values, const float* src, const float* max, const float* sum, PaddedRows shape) {
+  TOPROPE_DISPATCH(LogOfShares)(values, src, max, sum, shape);
+}
 void ScaleAndAdd(float* dst, float alpha, const float* a, const float* b, uint32_t count) {
   TOPROPE_DISPATCH(ScaleAndAdd)(dst, alpha, a, b, count);
 }

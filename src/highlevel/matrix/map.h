@@ -12,13 +12,14 @@ namespace toprope::matrix {
 void ExpOfDifferences(float* dst, const float* src, const float* subtrahend, PaddedRows shape);
 void ShiftRows(float* dst, const float* src, const float* subtrahend, PaddedRows shape);
 void ScaleRows(float* dst, const float* src, const float* factor, PaddedRows shape);
+// Turns exp(src - max), in `values`, into log10(exp(src - max) / sum).
+void LogOfShares(float* values, const float* src, const float* max, const float* sum, PaddedRows shape);
 // (a - subtrahend) * b
 void ScaleDifferences(float* dst, const float* a, const float* subtrahend, const float* b, PaddedRows shape);
 
 // Divides by `terms`. Here `count` is any number, and the room after the values, up to a multiple of 8, is
 // cleared.
 void Average(float* sums, uint32_t count, uint32_t terms);
-void Log10(float* values, uint32_t count);
 // alpha * a + b
 void ScaleAndAdd(float* dst, float alpha, const float* a, const float* b, uint32_t count);
 // 1 / sqrt(variance + epsilon)

@@ -1,5 +1,6 @@
 // Sum, Mean and ReduceXorSum.
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "highlevel/matrix/fold.h"
@@ -30,6 +31,16 @@ std::byte* SumByRepeats(MatrixOperation& op, const Folding& folding, const std::
   // The basic reductions read a little past their source.
   auto* sums = reinterpret_cast<std::byte*>(op.Temporary(shape.rows * pitch + 3 * lanes));
   const LaneMap packed = LaneMap::Packed(8 * element, lanes);
+  if (shape.columns == shape.width && shape.width < lanes && std::has_single_bit(shape.width) &&
+      shape.width * element >= kBlockBytes && shape.rows * shape.width % lanes == 0) {
+    // Several rows fill a repeat, and need no mask.
+    const uint32_t chunk = simd::kChunkRepeats * lanes / shape.width;
+    for (uint32_t row = 0; row < shape.rows; row += chunk) {
+      simd::FoldGroups(folding, src + row * shape.width * element, shape.width,
+                       std::min(chunk, shape.rows - row), sums + row * element);
+    }
+    return sums;
+  }
   if (repeats == 1) {
     LaneMap by_row = packed;
     by_row.repeat_stride = shape.width * element;

@@ -91,21 +91,23 @@ void Softmax(SoftmaxKind kind, TypedView dst, TypedView src, const SoftmaxStatis
   op.TakeScratch(options.scratch, SoftmaxScratch({shape.rows, shape.width}, src.type == DataType::kHalf));
 
   const bool divides = kind != SoftmaxKind::kFlashV2;
-  op.Run(kExponentialPasses + (divides ? kSlowPass : 0) + (kind == SoftmaxKind::kLog ? kSlowPass + 1 : 0),
-         [&] {
-           const bool updates = piece.earlier_max != nullptr;
-           matrix::FoldRows(Fold::kMax, piece.in, shape, updates ? piece_max : piece.max);
-           for (uint32_t row = 0; updates && row < shape.rows; ++row) {
-             piece.max[row] = Larger(piece_max[row], piece.earlier_max[row]);
-             piece.correction[row] = piece.earlier_max[row] - piece.max[row];
-           }
-           piece.Exponentiate(piece.max, shape);
-           if (!divides) return;
-           DivideRows(op, piece.out, piece.sum, shape);
-           for (uint32_t row = 0; updates && row < shape.rows; ++row)
-             piece.correction[row] = piece.correction[row] * piece.earlier_sum[row] / piece.sum[row];
-           if (kind == SoftmaxKind::kLog) matrix::Log10(piece.out, shape.rows * shape.width);
-         });
+  const uint32_t passes =
+      kExponentialPasses + (divides ? kSlowPass : 0) + (kind == SoftmaxKind::kLog ? kSlowPass + 1 : 0);
+  op.Run(passes, [&] {
+    const bool updates = piece.earlier_max != nullptr;
+    matrix::FoldRows(Fold::kMax, piece.in, shape, updates ? piece_max : piece.max);
+    for (uint32_t row = 0; updates && row < shape.rows; ++row) {
+      piece.max[row] = Larger(piece_max[row], piece.earlier_max[row]);
+      piece.correction[row] = piece.earlier_max[row] - piece.max[row];
+    }
+    piece.Exponentiate(piece.max, shape);
+    if (!divides) return;
+    if (kind == SoftmaxKind::kLog)
+      return matrix::LogOfShares(piece.out, piece.in, piece.max, piece.sum, shape);
+    DivideRows(op, piece.out, piece.sum, shape);
+    for (uint32_t row = 0; updates && row < shape.rows; ++row)
+      piece.correction[row] = piece.correction[row] * piece.earlier_sum[row] / piece.sum[row];
+  });
 }
 
 void SoftmaxOfStatistics(TypedView dst, TypedView src, const SoftmaxStatistics& statistics,
