@@ -98,6 +98,13 @@ TEST(Copy, AgreesWithAReference) {
   });
 }
 
+TEST(Copy, NamesARepeatThatReadsAnEarlierOnesResult) {
+  EXPECT_THAT(RunKernel([] {
+                Copy(Ub<float>(kSrc + 256), Ub<float>(kSrc), 64, 2, {1, 1, 8, 8});
+              }),
+              FindsOnly(Kind::kBadParameter, "an earlier repeat writes"));
+}
+
 TEST(GatherMask, AgreesWithAReference) {
   RunTrials(100, []<typename T>(T, Dice& dice, Image& before) {
     constexpr uint32_t kLanes = 256 / sizeof(T);

@@ -213,6 +213,19 @@ TEST(Sort, PaddingNeedsScoresButNoIndexes) {
   EXPECT_THAT(sort(31), FindsOnly(Kind::kUninitialized, ""));
 }
 
+TEST(Sort, UnsortedListsAreMergedByTheirHeads) {
+  std::vector<float> merged;
+  RunKernel([&] {
+    const auto x = Ub<float>(kSrc);
+    uint32_t index = 0;
+    for (const float score : {5, 9, 1, 8, 6, 2, 7, 3}) x.SetValue(2 * index++, score);
+    const uint16_t lengths[] = {4, 4, 0, 0};
+    MrgSort(Ub<float>(kDst), {x, x[8], x, x}, {lengths, false, 3, 1});
+    for (index = 0; index < 8; ++index) merged.push_back(Ub<float>(kDst).GetValue(2 * index));
+  });
+  EXPECT_THAT(merged, testing::ElementsAre(6, 5, 9, 2, 7, 3, 1, 8));
+}
+
 TEST(Sort, MergeFaultsAreNamed) {
   const auto merge = [](uint32_t dst, uint16_t valid_bits, uint16_t repeats) {
     return RunKernel([=] {

@@ -61,19 +61,23 @@ class BestRepeat {
   // `extremes` are those of the packed repeats at `chunk`, without saturation.
   void Offer(const std::byte* chunk, const std::byte* extremes, uint32_t first, uint32_t repeats) {
     const Folding& folding = source_.folding;
-    const auto extreme = [&](uint32_t repeat) {
-      return LoadBits(extremes + repeat * folding.element_bytes(), folding.element_bytes());
-    };
-    // The repeat's number fills the low bits, so that one maximum finds both.
-    int64_t best = INT64_MIN;
-    for (uint32_t repeat = 0; repeat < repeats; ++repeat) {
-      best =
-          std::max(best, int64_t{folding.RankOf(source_.Saturated(extreme(repeat)))} << 8 | (255 - repeat));
+    const uint32_t element = folding.element_bytes();
+    const auto extreme = [&](uint32_t repeat) { return LoadBits(extremes + repeat * element, element); };
+    uint32_t value = source_.Saturated(extreme(0));
+    uint32_t repeat = 0;
+    if (repeats > 1) {
+      // The extremes fit in one repeat, and are reduced as any other is.
+      alignas(64) std::byte lanes[kRepeatBytes];
+      simd::PackRepeats(lanes, extremes, LaneMap::Packed(8 * element, source_.sweep.lanes),
+                        LaneSet::Leading(repeats), 1, folding.identity());
+      for (uint32_t lane = 0; folding.saturates && lane < repeats; ++lane)
+        StoreBits(lanes + lane * element, source_.Saturated(extreme(lane)), element);
+      value = simd::FoldExtreme(folding, lanes, 1);
+      repeat = simd::FindLane(folding, lanes, value);
     }
-    if (best >> 8 <= rank_) return;
-    rank_ = best >> 8;
-    const uint32_t repeat = 255 - (best & 255);
-    value_ = source_.Saturated(extreme(repeat));
+    if (folding.RankOf(value) <= rank_) return;
+    rank_ = folding.RankOf(value);
+    value_ = value;
     repeat_ = first + repeat;
     lane_ = source_.LaneOf(chunk + repeat * kRepeatBytes, repeat_, extreme(repeat));
   }

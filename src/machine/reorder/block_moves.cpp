@@ -2,6 +2,7 @@
 #include "machine/reorder/element_bits.h"
 #include "machine/reorder/operands.h"
 #include "machine/reorder/row_shape.h"
+#include "machine/vector/job.h"
 #include "toprope/abi/gather.h"
 
 namespace toprope {
@@ -55,6 +56,13 @@ class CopiedRows {
   View masked_;
 };
 
+// Copy has the overlap rules of a lane-wise instruction with one source.
+void CheckCopyOverlap(Core& core, const View& dst, const View& src, DataType type, const Sweep& sweep,
+                      const Repeats& repeats, const Call& call) {
+  const Plan& plan = kPlans.Find({VectorOp::kRelu, BitsOf(type) == 16 ? kHalf : kFloat});
+  CheckOverlap(core, Job(plan, sweep, {&dst, &src}, repeats), call);
+}
+
 // The lane of its own block that VectorPadding puts in `lane`, or -1 for a zero.
 int PaddingSource(uint32_t mode, bool right, int lane, int lanes) {
   if (mode == 0) return right ? lanes - 1 : 0;
@@ -93,6 +101,7 @@ void CopyLanes(const View& dst, const View& src, DataType type, const Repeats& r
   };
   core->Issue({call, Pipe::kV, Opcode::kArithmetic, type, rows * (counted ? sweep.total_repeats() : 1),
                list.accesses(), trace});
+  if (core->observer() != nullptr && !counted) CheckCopyOverlap(*core, dst, src, type, sweep, repeats, call);
   if (repeats.dst.block == 1 && repeats.src0.block == 1 && shape.masked == 0 && write.layout.contiguous() &&
       read.layout.contiguous()) {
     std::memmove(write.data, read.data, write.layout.bytes);

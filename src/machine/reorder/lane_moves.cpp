@@ -5,6 +5,7 @@
 #include <hwy/foreach_target.h>
 // clang-format on
 
+#include <array>
 #include <cstring>
 
 #include "machine/reorder/element_bits.h"
@@ -58,6 +59,34 @@ void SpreadElementsOf(const BlockTarget dst, const T* src, size_t rows) {
   }
 }
 
+// For each byte of bits, the indexes of the kParts parts of each chosen lane. Highway's own Compress copies
+// such a table to the stack on every call.
+template <typename Index, size_t kParts>
+constexpr auto kChosenIndexes = [] {
+  std::array<std::array<Index, 8 * kParts>, 256> table{};
+  for (size_t bits = 0; bits < table.size(); ++bits) {
+    for (size_t part = 0, kept = 0; part < 8 * kParts; ++part) {
+      if ((bits >> part / kParts & 1) != 0) table[bits][kept++] = part;
+    }
+  }
+  return table;
+}();
+
+template <typename D>
+HWY_INLINE hn::Vec<D> ChosenFirst([[maybe_unused]] D d, hn::Vec<D> values, [[maybe_unused]] uint32_t bits) {
+#if HWY_TARGET == HWY_SCALAR
+  return values;
+#else
+  if constexpr (sizeof(hn::TFromD<D>) == 2) {
+    const hn::Repartition<uint8_t, D> bytes;
+    return hn::BitCast(d, hn::TableLookupBytes(hn::BitCast(bytes, values),
+                                               hn::LoadU(bytes, kChosenIndexes<uint8_t, 2>[bits].data())));
+  } else {
+    return hn::TableLookupLanes(values, hn::SetTableIndices(d, kChosenIndexes<int32_t, 1>[bits].data()));
+  }
+#endif
+}
+
 template <typename T>
 void KeepLanesOf(T* dst, const LaneChoice choice, uint64_t kept) {
   const hn::CappedTag<T, 8> d;
@@ -67,19 +96,22 @@ void KeepLanesOf(T* dst, const LaneChoice choice, uint64_t kept) {
   for (size_t row = 0; row < choice.rows; ++row) {
     const std::byte* src = choice.src.data + row * choice.src.row_stride;
     const uint8_t* bits = choice.bits + row * choice.bits_row_stride;
-    for (size_t lane = 0; lane < choice.row_lanes; lane += kStep) {
-      uint64_t chosen = bits[lane / 8 * choice.bit_step] >> lane % 8;
-      const auto values =
-          hn::LoadU(d, As<T>(src + lane / kBlockLanes * choice.src.block_stride) + lane % kBlockLanes);
-      if (lane + kStep > choice.row_lanes) chosen &= (1U << (choice.row_lanes - lane)) - 1;
-      // A compressing store writes a whole vector.
-      T last[kStep];
-      const bool has_room = dst + kStep <= end;
-      const size_t count =
-          hn::CompressBitsStore(values, reinterpret_cast<const uint8_t*>(&chosen), d, has_room ? dst : last);
-      if (!has_room) std::memcpy(dst, last, count * sizeof(T));
+    const auto keep = [&](size_t lane, size_t lanes) {
+      const uint32_t chosen = *bits >> (kStep == 8 ? 0 : lane % 8) & ((1U << lanes) - 1);
+      const auto values = ChosenFirst(d, hn::LoadU(d, As<T>(src) + lane % kBlockLanes), chosen);
+      const size_t count = hwy::PopCount(chosen);
+      if (HWY_LIKELY(dst + kStep <= end)) {
+        hn::StoreU(values, d, dst);
+      } else {
+        hn::BlendedStore(values, hn::FirstN(d, count), d, dst);
+      }
       dst += count;
-    }
+      if (kStep == 8 || (lane + kStep) % 8 == 0) bits += choice.bit_step;
+      if (kStep == kBlockLanes || (lane + kStep) % kBlockLanes == 0) src += choice.src.block_stride;
+    };
+    const size_t whole = choice.row_lanes / kStep * kStep;
+    for (size_t lane = 0; lane < whole; lane += kStep) keep(lane, kStep);
+    if (whole != choice.row_lanes) keep(whole, choice.row_lanes - whole);
   }
 }
 
