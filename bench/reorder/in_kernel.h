@@ -33,8 +33,7 @@ class Case {
 
   template <typename T>
   static T* At(uint32_t address) {
-    alignas(4096) static std::byte memory[kMemoryBytes];
-    return reinterpret_cast<T*>(memory + address);
+    return reinterpret_cast<T*>(memory_ + address);
   }
 
   template <typename Instruction, typename Native>
@@ -71,6 +70,7 @@ class Case {
  private:
   static constexpr double kNoTarget = 100;
 
+  alignas(4096) static inline std::byte memory_[kMemoryBytes];
   benchmark::State& state_;
 };
 

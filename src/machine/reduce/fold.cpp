@@ -14,11 +14,16 @@ HWY_BEFORE_NAMESPACE();
 namespace toprope::simd::HWY_NAMESPACE {
 namespace {
 
+template <typename T>
+HWY_INLINE Chooser<T> ChooserFor(Reduction reduction, bool saturates) {
+  const bool is_minimum = reduction == Reduction::kMin;
+  return {is_minimum, saturates, SplatInt(is_minimum ? INT32_MIN : 0)};
+}
+
 template <typename Op>
-HWY_INLINE void FoldAndStore(const Op& op, const std::byte* src, size_t width, size_t groups,
+HWY_INLINE void FoldAndStore(const Op& op, const std::byte* src, size_t width, size_t groups, float* values,
                              std::byte* results) {
   using T = typename Op::Element;
-  HWY_ALIGN float values[(kChunkRepeats + 2) * kMaxLanes / 2];
   FoldInto(op, reinterpret_cast<const T*>(src), width, groups, values);
   for (size_t done = 0; done < groups; done += kFloatLanes) {
     StoreFloats(op.Result(hn::Load(FloatTag(), values + done)), reinterpret_cast<T*>(results) + done);
@@ -28,11 +33,30 @@ HWY_INLINE void FoldAndStore(const Op& op, const std::byte* src, size_t width, s
 template <typename T>
 void FoldGroupsOf(const Folding& folding, const std::byte* src, size_t width, size_t groups,
                   std::byte* results) {
+  HWY_ALIGN float values[(kChunkRepeats + 2) * kMaxLanes / 2];
   if (folding.reduction == Reduction::kSum)
-    return FoldAndStore(Adder<T>{folding.saturates}, src, width, groups, results);
-  const bool is_minimum = folding.reduction == Reduction::kMin;
-  FoldAndStore(Chooser<T>{is_minimum, folding.saturates, SplatInt(is_minimum ? INT32_MIN : 0)}, src, width,
-               groups, results);
+    return FoldAndStore(Adder<T>{folding.saturates}, src, width, groups, values, results);
+  FoldAndStore(ChooserFor<T>(folding.reduction, folding.saturates), src, width, groups, values, results);
+}
+
+template <typename T>
+uint32_t FoldRepeatExtremesOf(Reduction reduction, const std::byte* src, size_t repeats, std::byte* results) {
+  const IntTag d;
+  HWY_ALIGN float keys[(kChunkRepeats + 8) * kFloatLanes];
+  FoldAndStore(ChooserFor<T>(reduction, false), src, kRepeatBytes / sizeof(T), repeats, keys, results);
+  if (repeats == 1) return 0;
+  // Every NaN ranks alike, and the lanes past the last repeat lose.
+  const auto rank = [&](size_t first) {
+    const Ints key =
+        hn::Min(BitsOf(hn::Load(FloatTag(), keys + first)), SplatInt(Chooser<T>::kInfinityKey + 1));
+    return hn::IfThenElse(hn::FirstN(d, repeats - first), key, SplatInt(INT32_MIN));
+  };
+  Ints best = rank(0);
+  for (size_t first = kFloatLanes; first < repeats; first += kFloatLanes) best = hn::Max(best, rank(first));
+  best = hn::MaxOfLanes(d, best);
+  for (size_t first = 0;; first += kFloatLanes) {
+    if (const intptr_t lane = hn::FindFirstTrue(d, hn::Eq(rank(first), best)); lane >= 0) return first + lane;
+  }
 }
 
 // Short steps let the processor overlap the serial additions with the next step's trees.
@@ -120,6 +144,13 @@ void FoldGroups(const Folding& folding, const std::byte* src, uint32_t width, ui
                                                                                results);
 }
 
+uint32_t FoldRepeatExtremes(const Folding& folding, const std::byte* src, uint32_t repeats,
+                            std::byte* results) {
+  return (folding.type == DataType::kHalf
+              ? FoldRepeatExtremesOf<Half>
+              : FoldRepeatExtremesOf<float>)(folding.reduction, src, repeats, results);
+}
+
 uint32_t AccumulateSums(const Folding& folding, const std::byte* src, uint32_t repeats, uint32_t total) {
   if (folding.type == DataType::kHalf) {
     return AccumulateSumsOf(folding.saturates, reinterpret_cast<const Half*>(src), repeats,
@@ -136,7 +167,7 @@ uint32_t FoldExtreme(const Folding& folding, const std::byte* src, uint32_t repe
     src = candidates;
   }
   HWY_ALIGN std::byte results[kRepeatBytes];
-  FoldGroups({folding.reduction, folding.type}, src, LanesPerRepeat(folding.type), 1, results);
+  FoldRepeatExtremes(folding, src, 1, results);
   return LoadBits(results, folding.element_bytes());
 }
 
@@ -158,6 +189,11 @@ void simd::PackRepeats(std::byte* packed, const std::byte* src, const LaneMap& m
 void simd::FoldGroups(const Folding& folding, const std::byte* src, uint32_t width, uint32_t groups,
                       std::byte* results) {
   TOPROPE_DISPATCH(FoldGroups)(folding, src, width, groups, results);
+}
+
+uint32_t simd::FoldRepeatExtremes(const Folding& folding, const std::byte* src, uint32_t repeats,
+                                  std::byte* results) {
+  return TOPROPE_DISPATCH(FoldRepeatExtremes)(folding, src, repeats, results);
 }
 
 uint32_t simd::AccumulateSums(const Folding& folding, const std::byte* src, uint32_t repeats,

@@ -46,6 +46,10 @@ void PackRepeats(std::byte* packed, const std::byte* src, const LaneMap& map, co
 void FoldGroups(const Folding& folding, const std::byte* src, uint32_t width, uint32_t groups,
                 std::byte* results);
 
+// The same for the extreme of each repeat, without saturation. Returns the first repeat that has the best.
+uint32_t FoldRepeatExtremes(const Folding& folding, const std::byte* src, uint32_t repeats,
+                            std::byte* results);
+
 // Adds the sum of each repeat in turn to `total`. Both totals are bits.
 uint32_t AccumulateSums(const Folding& folding, const std::byte* src, uint32_t repeats, uint32_t total);
 

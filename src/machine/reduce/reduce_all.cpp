@@ -40,22 +40,20 @@ uint32_t SumAsTree(const ReductionSource& source, const std::byte* src, std::byt
 }
 
 Extreme FindExtreme(const ReductionSource& source, const std::byte* src, bool with_index) {
-  const Folding exact{source.folding.reduction, source.folding.type};
+  const Folding& folding = source.folding;
   if (with_index || source.folding.saturates) {
     BestRepeat best(source);
-    ForEachChunk(exact, src, source.map, source.sweep,
-                 [&](const std::byte* chunk, uint32_t first, uint32_t repeats) {
-                   alignas(64) std::byte extremes[simd::kChunkRepeats * sizeof(float) + kRepeatBytes];
-                   simd::FoldGroups(exact, chunk, source.sweep.lanes, repeats, extremes);
-                   best.Offer(chunk, extremes, first, repeats);
-                 });
+    ForEachChunk(
+        folding, src, source.map, source.sweep,
+        [&](const std::byte* chunk, uint32_t first, uint32_t repeats) { best.Offer(chunk, first, repeats); });
     return best.extreme();
   }
-  uint32_t best = exact.identity();
-  ForEachChunk(exact, src, source.map, source.sweep, [&](const std::byte* chunk, uint32_t, uint32_t repeats) {
-    const uint32_t extreme = simd::FoldExtreme(exact, chunk, repeats);
-    if (exact.RankOf(extreme) > exact.RankOf(best)) best = extreme;
-  });
+  uint32_t best = folding.identity();
+  ForEachChunk(folding, src, source.map, source.sweep,
+               [&](const std::byte* chunk, uint32_t, uint32_t repeats) {
+                 const uint32_t extreme = simd::FoldExtreme(folding, chunk, repeats);
+                 if (folding.RankOf(extreme) > folding.RankOf(best)) best = extreme;
+               });
   return {best, 0};
 }
 

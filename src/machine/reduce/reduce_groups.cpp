@@ -68,34 +68,31 @@ void WriteValues(const ReductionSource& source, const std::byte* src, uint32_t w
 
 Extreme WriteExtremes(const ReductionSource& source, const std::byte* src, ExtremeResult result,
                       uint64_t stride, std::byte* dst) {
-  const Folding exact{source.folding.reduction, source.folding.type};
-  const uint32_t element = exact.element_bytes();
+  const uint32_t element = source.folding.element_bytes();
   BestRepeat best(source);
-  ForEachChunk(
-      exact, src, source.map, source.sweep, [&](const std::byte* chunk, uint32_t first, uint32_t repeats) {
-        alignas(64) std::byte extremes[simd::kChunkRepeats * sizeof(float) + kRepeatBytes];
-        simd::FoldGroups(exact, chunk, source.sweep.lanes, repeats, extremes);
-        // Before anything is written, since dst may be the source.
-        best.Offer(chunk, extremes, first, repeats);
-        if (result == ExtremeResult::kValue && stride == element && !source.folding.saturates) {
-          std::memcpy(dst + first * stride, extremes, repeats * element);
-          return;
-        }
-        for (uint32_t repeat = 0; repeat < repeats; ++repeat) {
-          std::byte* to = dst + (first + repeat) * stride;
-          const uint32_t extreme = LoadBits(extremes + repeat * element, element);
-          if (result != ExtremeResult::kValue) {
-            const uint32_t lane = source.LaneOf(chunk + repeat * kRepeatBytes, first + repeat, extreme);
-            if (result == ExtremeResult::kIndex) {
-              StoreBits(to, lane, sizeof(uint32_t));
-              continue;
-            }
-            StoreBits(to + (result == ExtremeResult::kValueThenIndex ? element : 0), lane, element);
-          }
-          StoreBits(to + (result == ExtremeResult::kIndexThenValue ? element : 0), source.Saturated(extreme),
-                    element);
-        }
-      });
+  ForEachChunk(source.folding, src, source.map, source.sweep,
+               [&](const std::byte* chunk, uint32_t first, uint32_t repeats) {
+                 const std::byte* extremes = best.Offer(chunk, first, repeats);
+                 if (result == ExtremeResult::kValue && stride == element && !source.folding.saturates) {
+                   std::memcpy(dst + first * stride, extremes, repeats * element);
+                   return;
+                 }
+                 for (uint32_t repeat = 0; repeat < repeats; ++repeat) {
+                   std::byte* to = dst + (first + repeat) * stride;
+                   const uint32_t extreme = LoadBits(extremes + repeat * element, element);
+                   if (result != ExtremeResult::kValue) {
+                     const uint32_t lane =
+                         source.LaneOf(chunk + repeat * kRepeatBytes, first + repeat, extreme);
+                     if (result == ExtremeResult::kIndex) {
+                       StoreBits(to, lane, sizeof(uint32_t));
+                       continue;
+                     }
+                     StoreBits(to + (result == ExtremeResult::kValueThenIndex ? element : 0), lane, element);
+                   }
+                   StoreBits(to + (result == ExtremeResult::kIndexThenValue ? element : 0),
+                             source.Saturated(extreme), element);
+                 }
+               });
   return best.extreme();
 }
 

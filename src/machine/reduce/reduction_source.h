@@ -58,28 +58,23 @@ class BestRepeat {
  public:
   explicit BestRepeat(const ReductionSource& source) : source_(source) {}
 
-  // `extremes` are those of the packed repeats at `chunk`, without saturation.
-  void Offer(const std::byte* chunk, const std::byte* extremes, uint32_t first, uint32_t repeats) {
+  // Returns the extreme of each packed repeat at `chunk`, without saturation.
+  const std::byte* Offer(const std::byte* chunk, uint32_t first, uint32_t repeats) {
     const Folding& folding = source_.folding;
     const uint32_t element = folding.element_bytes();
-    const auto extreme = [&](uint32_t repeat) { return LoadBits(extremes + repeat * element, element); };
-    uint32_t value = source_.Saturated(extreme(0));
-    uint32_t repeat = 0;
-    if (repeats > 1) {
-      // The extremes fit in one repeat, and are reduced as any other is.
-      alignas(64) std::byte lanes[kRepeatBytes];
-      simd::PackRepeats(lanes, extremes, LaneMap::Packed(8 * element, source_.sweep.lanes),
-                        LaneSet::Leading(repeats), 1, folding.identity());
-      for (uint32_t lane = 0; folding.saturates && lane < repeats; ++lane)
-        StoreBits(lanes + lane * element, source_.Saturated(extreme(lane)), element);
-      value = simd::FoldExtreme(folding, lanes, 1);
-      repeat = simd::FindLane(folding, lanes, value);
+    const auto extreme = [&](uint32_t repeat) { return LoadBits(extremes_ + repeat * element, element); };
+    const auto rank = [&](uint32_t repeat) { return folding.RankOf(source_.Saturated(extreme(repeat))); };
+    uint32_t repeat = simd::FoldRepeatExtremes(folding, chunk, repeats, extremes_);
+    if (folding.saturates) {
+      repeat = 0;
+      for (uint32_t other = 1; other < repeats; ++other) repeat = rank(other) > rank(repeat) ? other : repeat;
     }
-    if (folding.RankOf(value) <= rank_) return;
-    rank_ = folding.RankOf(value);
-    value_ = value;
+    if (rank(repeat) <= rank_) return extremes_;
+    rank_ = rank(repeat);
+    value_ = source_.Saturated(extreme(repeat));
     repeat_ = first + repeat;
     lane_ = source_.LaneOf(chunk + repeat * kRepeatBytes, repeat_, extreme(repeat));
+    return extremes_;
   }
 
   // The index counts elements from the start of the source.
@@ -94,6 +89,7 @@ class BestRepeat {
   uint32_t value_ = 0;
   uint32_t repeat_ = 0;
   uint32_t lane_ = 0;
+  std::byte extremes_[simd::kChunkRepeats * sizeof(float) + kRepeatBytes];
 };
 
 }  // namespace toprope

@@ -52,6 +52,7 @@ struct Chooser {
   using Element = T;
   static constexpr bool kKeepsOrder = false;
   static constexpr int32_t kNegativeNaNs = (1 << 23) - 1;
+  static constexpr int32_t kInfinityKey = 0x7F800000 - kNegativeNaNs;
 
   static HWY_INLINE Ints Mirrored(Ints bits) {
     return hn::Xor(bits, hn::And(hn::BroadcastSignBit(bits), SplatInt(INT32_MAX)));
@@ -70,11 +71,12 @@ struct Chooser {
     HWY_UNROLL(4)
     for (size_t lane = 4 * kFloatLanes; lane < kRepeatBytes / sizeof(T); lane += 4 * kFloatLanes)
       all = all.With(four(lane));
+    const auto unless_nan = [&](Ints best, Ints opposite) {
+      return KeyOf(hn::Or(best, BitsOf(hn::VecFromMask(FloatTag(), hn::IsNaN(FromBits(opposite))))));
+    };
     const Ints largest = hn::BitCast(IntTag(), all.largest);
-    const Ints best = is_minimum ? hn::IfNegativeThenElse(largest, largest, all.lowest)
-                                 : hn::IfNegativeThenElse(all.highest, all.lowest, all.highest);
-    const Floats opposite = FromBits(is_minimum ? all.highest : largest);
-    return KeyOf(hn::Or(best, BitsOf(hn::VecFromMask(FloatTag(), hn::IsNaN(opposite)))));
+    if (is_minimum) return unless_nan(hn::IfNegativeThenElse(largest, largest, all.lowest), all.highest);
+    return unless_nan(hn::IfNegativeThenElse(all.highest, all.lowest, all.highest), largest);
   }
   HWY_INLINE Floats operator()(Floats a, Floats b) const { return FromBits(hn::Max(BitsOf(a), BitsOf(b))); }
   HWY_INLINE Floats Result(Floats key) const {

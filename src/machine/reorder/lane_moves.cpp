@@ -102,7 +102,7 @@ void KeepLanesOf(T* dst, const LaneChoice choice, uint64_t kept) {
       const size_t count = hwy::PopCount(chosen);
       if (HWY_LIKELY(dst + kStep <= end)) {
         hn::StoreU(values, d, dst);
-      } else {
+      } else if (count != 0) {
         hn::BlendedStore(values, hn::FirstN(d, count), d, dst);
       }
       dst += count;
