@@ -68,7 +68,7 @@ struct Chooser {
           [&](size_t vector) { return BitsOf(LoadFloats(from + first + vector * kFloatLanes)); });
     };
     auto all = four(0);
-    HWY_UNROLL(4)
+#pragma GCC unroll 4
     for (size_t lane = 4 * kFloatLanes; lane < kRepeatBytes / sizeof(T); lane += 4 * kFloatLanes)
       all = all.With(four(lane));
     const auto unless_nan = [&](Ints best, Ints opposite) {

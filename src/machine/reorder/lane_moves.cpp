@@ -49,7 +49,7 @@ template <typename T>
 void SpreadElementsOf(const BlockTarget dst, const T* src, size_t rows) {
   const BlockTag<T> d;
   for (size_t row = 0; row < rows; ++row) {
-    HWY_UNROLL(8)
+#pragma GCC unroll 8
     for (size_t block = 0; block < kRepeatBlocks; ++block) {
       const auto value = hn::Set(d, *src++);
       T* out = As<T>(dst.data + row * dst.row_stride + block * dst.block_stride);
@@ -164,7 +164,7 @@ void FetchBlocks(const BlockTarget& target, const std::byte* memory, uint32_t ba
                  uint32_t rows) {
   const BlockTarget dst = target;
   for (size_t row = 0; row < rows; ++row) {
-    HWY_UNROLL(8)
+#pragma GCC unroll 8
     for (size_t block = 0; block < kRepeatBlocks; ++block) {
       CopyBlock(dst.data + row * dst.row_stride + block * dst.block_stride, memory + (base + *offsets++));
     }

@@ -25,15 +25,15 @@ constexpr size_t kTile = hn::MaxLanes(TileTag<T>());
 template <typename D, size_t kRows>
 HWY_INLINE void TransposeTiles([[maybe_unused]] D d, [[maybe_unused]] hn::Vec<D> (&rows)[kRows]) {
 #if HWY_TARGET != HWY_SCALAR
-  HWY_UNROLL(4)
+#pragma GCC unroll 4
   for (size_t round = 1; round < kRows; round *= 2) {
     hn::Vec<D> mixed[kRows];
-    HWY_UNROLL(8)
+#pragma GCC unroll 8
     for (size_t row = 0; row < kRows / 2; ++row) {
       mixed[2 * row] = hn::InterleaveLower(d, rows[row], rows[row + kRows / 2]);
       mixed[2 * row + 1] = hn::InterleaveUpper(d, rows[row], rows[row + kRows / 2]);
     }
-    HWY_UNROLL(16)
+#pragma GCC unroll 16
     for (size_t row = 0; row < kRows; ++row) rows[row] = mixed[row];
   }
 #endif
@@ -57,19 +57,25 @@ void TransposeMatrixOf(std::byte* dst, size_t dst_stride, const std::byte* src, 
     for (size_t row = rows - short_rows + (short_rows != 0 ? kSide : 0); row != 0;) {
       row -= kSide;
       hn::Vec<TileTag<T>> tile[kSide];
-      HWY_UNROLL(16)
-      for (size_t i = 0; i < kSide; ++i)
-        tile[i] = LoadTileRow<T>(src + std::min(row + i, rows - 1) * src_stride + column * sizeof(T));
+      const std::byte* from = src + row * src_stride + column * sizeof(T);
+      if (row + kSide <= rows) {
+#pragma GCC unroll 16
+        for (size_t i = 0; i < kSide; ++i, from += src_stride) tile[i] = LoadTileRow<T>(from);
+      } else {
+#pragma GCC unroll 16
+        for (size_t i = 0; i < kSide; ++i)
+          tile[i] = LoadTileRow<T>(from + (i < short_rows ? i * src_stride : 0));
+      }
       TransposeTiles(d, tile);
       std::byte* to = dst + column * dst_stride + row * sizeof(T);
       if (width == kSide &&
           (row + kSide <= rows || to + (kSide - 1) * dst_stride + sizeof(tile[0]) <= spill_end)) {
-        HWY_UNROLL(16)
+#pragma GCC unroll 16
         for (size_t i = 0; i < kSide; ++i) hn::StoreU(tile[i], d, reinterpret_cast<T*>(to + i * dst_stride));
         continue;
       }
       HWY_ALIGN T held[kSide][kSide];
-      HWY_UNROLL(16)
+#pragma GCC unroll 16
       for (size_t i = 0; i < kSide; ++i) hn::Store(tile[i], d, held[i]);
       for (size_t i = 0; i < width; ++i, to += dst_stride) {
         row + kSide <= rows ? std::memcpy(to, held[i], sizeof(held[i]))
@@ -90,13 +96,13 @@ void TransposeListsOf(const BlockLists& lists, size_t repeats) {
   constexpr size_t kStep = hn::MaxLanes(d);
   for (size_t repeat = 0; repeat < repeats; ++repeat) {
     hn::Vec<decltype(d)> pieces[kBlockListSize][kPiece / kStep];
-    HWY_UNROLL(2)
+#pragma GCC unroll 2
     for (size_t column = 0; column < kColumns; column += kSide) {
       const size_t offset = repeat * lists.src_stride + column * sizeof(T);
-      HWY_UNROLL(2)
+#pragma GCC unroll 2
       for (size_t row = 0; row < kBlockListSize; row += kStep) {
         hn::Vec<decltype(d)> tiles[kSide];
-        HWY_UNROLL(16)
+#pragma GCC unroll 16
         for (size_t i = 0; i < kSide; ++i) {
           const auto low = LoadTileRow<T>(lists.src[row + i] + offset);
           if constexpr (kStep == kSide) {
@@ -108,12 +114,12 @@ void TransposeListsOf(const BlockLists& lists, size_t repeats) {
           }
         }
         TransposeTiles(d, tiles);
-        HWY_UNROLL(16)
+#pragma GCC unroll 16
         for (size_t i = 0; i < kSide; ++i)
           pieces[((column + i) * kBlockListSize + row) / kPiece][row % kPiece / kStep] = tiles[i];
       }
     }
-    HWY_UNROLL(16)
+#pragma GCC unroll 16
     for (size_t piece = 0; piece < kBlockListSize; ++piece) {
       T* to = reinterpret_cast<T*>(lists.dst[piece] + repeat * lists.dst_stride);
       for (size_t part = 0; part < kPiece / kStep; ++part)
@@ -158,11 +164,11 @@ void RankScores(const std::byte* scores, DataType type, int32_t* ranks) {
         rank = hn::Sub(rank, hn::VecFromMask(d, hn::Gt(SplatInt(keys[first + other]), threshold)));
       };
       if (first != lane) {
-        HWY_UNROLL(16)
+#pragma GCC unroll 16
         for (size_t other = 0; other < kFloatLanes; ++other) count(other, outside);
         continue;
       }
-      HWY_UNROLL(16)
+#pragma GCC unroll 16
       for (size_t other = 0; other < kFloatLanes; ++other) {
         count(other, hn::Add(key, hn::VecFromMask(d, hn::Gt(hn::Iota(d, 0), SplatInt(other)))));
       }
