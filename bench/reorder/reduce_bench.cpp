@@ -1,5 +1,5 @@
 // The baselines do the same job: sums follow the chip's tree, and a maximum does not lose a NaN.
-#include "in_kernel.h"
+#include "case.h"
 
 namespace toprope::bench {
 namespace {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "in_kernel.h"
+#include "case.h"
 
 namespace toprope::bench {
 namespace {

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstring>
+#include <limits>
 #include <random>
 
 #include "kernel_operator.h"
 #include "machine/core.h"
 #include "support/compare.h"
+#include "support/in_kernel.h"
 
 namespace toprope::bench {
 
@@ -45,14 +47,6 @@ class Case {
       std::memcpy(core.memory.base(Space::kUb), At<std::byte>(0), kDst);
       for (uint32_t round = 0; round < rounds; ++round) instruction();
     };
-    const KernelEntry entry = [](const void* work) { (*static_cast<decltype(&body)>(work))(); };
-    const Chip& chip = *FindChip("Ascend910B1");
-    const Kernel kernel{"bench", Site(), KernelType::kVector, true, true, chip.arch.number, entry, entry};
-    const auto emulated = [&] {
-      if (!Run({.kernel = kernel, .chip = chip, .arguments = &body, .blocks = 1}).findings.empty()) {
-        state_.SkipWithError("the kernel has findings");
-      }
-    };
     const auto baseline = [&] {
       for (uint32_t round = 0; round < rounds; ++round) {
         native();
@@ -60,7 +54,9 @@ class Case {
       }
     };
     // Only long, contiguous calls have a target; the rest show the cost of issuing and of strides.
-    Compare(state_, emulated, baseline, count > 64 && step == 1 ? 2 : kNoTarget);
+    Compare(
+        state_, [&] { InKernel(body); }, baseline,
+        count > 64 && step == 1 ? 2 : std::numeric_limits<double>::infinity());
   }
 
   const uint32_t count;
@@ -68,8 +64,6 @@ class Case {
   std::mt19937 random{1};
 
  private:
-  static constexpr double kNoTarget = 100;
-
   alignas(4096) static inline std::byte memory_[kMemoryBytes];
   benchmark::State& state_;
 };
