@@ -1,4 +1,6 @@
 // The baselines do the same job: sums follow the chip's tree, and a maximum does not lose a NaN.
+#include <cmath>
+
 #include "case.h"
 
 namespace toprope::bench {
@@ -9,6 +11,10 @@ using Eight = float __attribute__((vector_size(32)));
 
 constexpr auto kAdd = [](auto a, auto b) { return a + b; };
 constexpr auto kMax = [](auto a, auto b) { return a > b ? a : b; };
+
+[[gnu::always_inline]] inline Eight UnlessNaN(Eight sum, Eight value) {
+  return sum >= -INFINITY ? value : sum;
+}
 
 // One result for each of the eight blocks that `at` gives, with shuffles that stay in 128 bits until the
 // last.
@@ -33,7 +39,7 @@ template <typename Op>
 template <ReduceType kType, typename At>
 [[gnu::always_inline]] inline Eight ReduceEights(At at) {
   const Eight sums = FoldEights(kAdd, at);
-  return kType == ReduceType::SUM ? sums : sums != sums ? sums : FoldEights(kMax, at);
+  return kType == ReduceType::SUM ? sums : UnlessNaN(sums, FoldEights(kMax, at));
 }
 
 // Calls visit(first, results) for every eight repeats.
@@ -46,8 +52,7 @@ void ReduceEachRepeat(const Eight* blocks, size_t repeats, size_t step, Visit vi
       if constexpr (kType == ReduceType::SUM) {
         parts[repeat] = FoldEights(kAdd, [&](int block) { return v[block]; });
       } else {
-        const Eight sum = FoldLanewise(kAdd, v);
-        parts[repeat] = sum != sum ? sum : FoldLanewise(kMax, v);
+        parts[repeat] = UnlessNaN(FoldLanewise(kAdd, v), FoldLanewise(kMax, v));
       }
     }
     visit(first, ReduceEights<kType>([&](int repeat) { return parts[repeat]; }));
@@ -68,7 +73,7 @@ float Max(const Eight* blocks, size_t repeats, size_t step) {
     best = kMax(best, FoldLanewise(kMax, blocks + repeat * 8 * step));
     sum += FoldLanewise(kAdd, blocks + repeat * 8 * step);
   }
-  return ReduceEights<ReduceType::MAX>([&](int) { return sum != sum ? sum : best; })[0];
+  return ReduceEights<ReduceType::MAX>([&](int) { return UnlessNaN(sum, best); })[0];
 }
 
 template <ReduceType kType>

@@ -62,7 +62,11 @@ template <typename T>
 void CheckImages(Dice& dice, Image& before) {
   const bool channels_last = dice(0, 1) == 0;
   const TransposeParamsExt params(
-      dice(1, 2), dice(1, sizeof(T) == 1 ? 9 : 19), dice(1, 3), 32 / sizeof(T),
+      dice(1, 2),
+      std::min(dice(1, 30), sizeof(T) == 1    ? 9U
+                            : dice(0, 1) == 0 ? 16U
+                                              : 19U),
+      dice(1, 3), 32 / sizeof(T),
       channels_last ? TransposeType::TRANSPOSE_NCHW2NHWC : TransposeType::TRANSPOSE_NHWC2NCHW);
   const uint32_t channels = params.cSize, pixels = params.hSize * params.wSize;
   Image expected = before;

@@ -60,7 +60,14 @@ class CopiedRows {
 void CheckCopyOverlap(Core& core, const View& dst, const View& src, DataType type, const Sweep& sweep,
                       const Repeats& repeats, const Call& call) {
   const Plan& plan = kPlans.Find({VectorOp::kRelu, BitsOf(type) == 16 ? kHalf : kFloat});
-  CheckOverlap(core, Job(plan, sweep, {&dst, &src}, repeats), call);
+  Job job(plan, sweep, {&dst, &src}, repeats);
+  for (LaneOperand* operand : {&job.dst, &job.src[0]}) {
+    const LaneMap& map = operand->map;
+    operand->span =
+        map.Offset(0, (map.block_stride == 0 ? map.block_lanes : sweep.active.end()) - 1) + map.Bytes(1);
+    operand->extent = uint64_t{sweep.repeats - 1} * map.repeat_stride + operand->span;
+  }
+  CheckOverlap(core, job, call);
 }
 
 // The lane of its own block that VectorPadding puts in `lane`, or -1 for a zero.

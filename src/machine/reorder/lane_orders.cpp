@@ -130,17 +130,31 @@ void TransposeListsOf(const BlockLists& lists, size_t repeats) {
 
 }  // namespace
 
-void TransposeMatrix(std::byte* dst, size_t dst_stride, const std::byte* src, size_t src_stride,
-                     uint32_t element, size_t rows, size_t columns) {
-  (element == 1   ? TransposeMatrixOf<uint8_t>
-   : element == 2 ? TransposeMatrixOf<uint16_t>
-                  : TransposeMatrixOf<uint32_t>)(dst, dst_stride, src, src_stride, rows, columns);
-}
-
 void TransposeLists(const BlockLists& lists, uint32_t element, uint32_t repeats) {
   (element == 1   ? TransposeListsOf<uint8_t>
    : element == 2 ? TransposeListsOf<uint16_t>
                   : TransposeListsOf<uint32_t>)(lists, repeats);
+}
+
+void TransposeMatrix(std::byte* dst, size_t dst_stride, const std::byte* src, size_t src_stride,
+                     uint32_t element, size_t rows, size_t columns) {
+  // Strips of 16 rows go through the block transpose, which uses wider vectors.
+  if (element != 1 && rows % kBlockListSize == 0 && columns * element % kBlockBytes == 0) {
+    const size_t halves = element / 2;
+    BlockLists lists{{}, {}, kBlockBytes / element * dst_stride, kBlockBytes};
+    for (size_t row = 0; row < rows; row += kBlockListSize) {
+      for (size_t i = 0; i < kBlockListSize; ++i) {
+        lists.src[i] = src + (row + i) * src_stride;
+        lists.dst[i] =
+            dst + (i >> (halves - 1)) * dst_stride + row * element + (i & (halves - 1)) * kBlockBytes;
+      }
+      HWY_NAMESPACE::TransposeLists(lists, element, columns * element / kBlockBytes);
+    }
+    return;
+  }
+  (element == 1   ? TransposeMatrixOf<uint8_t>
+   : element == 2 ? TransposeMatrixOf<uint16_t>
+                  : TransposeMatrixOf<uint32_t>)(dst, dst_stride, src, src_stride, rows, columns);
 }
 
 // A score's place is the number that beat it, and an earlier score wins a tie.
