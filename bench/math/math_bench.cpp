@@ -3,9 +3,9 @@
 #include <random>
 
 #include "kernel_operator.h"
-#include "machine/launch.h"
 #include "math/native.h"
 #include "support/compare.h"
+#include "support/in_kernel.h"
 
 namespace toprope::bench {
 namespace {
@@ -27,18 +27,6 @@ struct Job {
   bool binary = false;
   bool strided = false;
 };
-
-void InKernel(const std::function<void()>& body) {
-  const KernelEntry entry = [](const void* function) {
-    (*static_cast<const std::function<void()>*>(function))();
-  };
-  const Chip& chip = AllChips().front();
-  const Kernel kernel{"bench", Site::Here(), KernelType::kUndeclared, true, true, chip.arch.number,
-                      entry,   entry};
-  if (!Run({.kernel = kernel, .chip = chip, .arguments = &body, .blocks = 1, .site = Site::Here()})
-           .findings.empty())
-    std::abort();
-}
 
 template <typename T>
 void Measure(benchmark::State& state, const Job& job, void (*api)(Operands<T>&)) {

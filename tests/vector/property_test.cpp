@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <random>
+#include <cstring>
 
 #include "isa/names.h"
 #include "machine/core.h"
@@ -10,61 +10,16 @@
 #include "support/simd_targets.h"
 #include "toprope/abi/elementwise_types.h"
 #include "vector/reference.h"
+#include "vector/values.h"
 
 namespace toprope::test {
 namespace {
 
 using enum DataType;
 using enum VectorOp;
-using Random = std::mt19937_64;
 
 constexpr uint32_t kAreaBytes = 12 * 1024;
 enum Area { kDst, kSrc0, kSrc1, kBits, kAreaCount };
-
-uint64_t ReadLane(const uint8_t* memory, uint64_t bit, uint32_t width) {
-  uint64_t word = 0;
-  std::memcpy(&word, memory + bit / 8, (width + 7) / 8);
-  return word >> bit % 8 & UINT64_MAX >> (64 - width);
-}
-
-void WriteLane(uint8_t* memory, uint64_t bit, uint32_t width, uint64_t value) {
-  const uint64_t word =
-      ReadLane(memory, bit / 8 * 8, std::max(width, 8U)) ^ (ReadLane(memory, bit, width) ^ value) << bit % 8;
-  std::memcpy(memory + bit / 8, &word, (width + 7) / 8);
-}
-
-uint64_t AwkwardValue(DataType type, Random& random) {
-  static constexpr long double kSpecial[] = {
-      0,       0.5,      1,        127.5,  65504,  65520,          0x1p-14,  0x1p-24,
-      0x1p-25, 0x1p-126, 0x1p-149, 0x1p31, 0x1p63, 0x1.FFFFFEp127, INFINITY, NAN};
-  const long double sign = random() % 2 == 0 ? 1 : -1;
-  uint64_t bits = random();
-  switch (random() % 6) {
-    case 0: bits = Encode(type, sign * kSpecial[random() % std::size(kSpecial)]); break;
-    case 1: bits = Encode(type, sign * kSpecial[random() % std::size(kSpecial)]) + random() % 3 - 1; break;
-    case 2: bits = Encode(type, sign * static_cast<long double>(random() % 600) / 4); break;
-    case 3:
-      bits = Encode(type, sign * std::ldexp(static_cast<long double>(random() % 100000),
-                                            -static_cast<int>(random() % 20)));
-      break;
-    // A tie for some narrower type.
-    case 4: bits = ((bits >> random() % 64) | 1) << random() % BitsOf(type); break;
-    default: break;
-  }
-  return bits & UINT64_MAX >> (64 - BitsOf(type));
-}
-
-// Trials draw from it, since making values is the slow part of a test.
-const std::vector<uint8_t>& PoolOf(DataType type) {
-  static std::vector<uint8_t> pools[static_cast<int>(kOther)];
-  std::vector<uint8_t>& pool = pools[static_cast<int>(type)];
-  if (!pool.empty()) return pool;
-  Random random(static_cast<int>(type));
-  pool.resize(8 * kAreaBytes);
-  for (uint64_t bit = 0; bit < pool.size() * 8; bit += BitsOf(type))
-    WriteLane(pool.data(), bit, BitsOf(type), AwkwardValue(type, random));
-  return pool;
-}
 
 class Trial {
  public:
@@ -77,7 +32,7 @@ class Trial {
         src_bits_(BitsOf(operation.src)),
         lanes_(2048 / std::max({dst_bits_, src_bits_, 16U})) {
     for (const DataType type : {operation.dst, operation.src, operation.src, kUint8}) {
-      const uint8_t* from = PoolOf(type).data() + random_() % (7 * kAreaBytes / 8) * 8;
+      const uint8_t* from = PoolOf(type).data() + random_() % ((kPoolBytes - kAreaBytes) / 8) * 8;
       before_.insert(before_.end(), from, from + kAreaBytes);
     }
     const bool shifts = operation.op >= kShiftLeft && operation.op <= kShiftRightRounded;

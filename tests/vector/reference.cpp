@@ -181,7 +181,7 @@ uint64_t Expected(VectorOperation operation, const Lane& lane, const Saturation&
       if (src == dst) return result(RoundWhole(a + 0, static_cast<Rounding>(operation.mode)));
       return cast(a, static_cast<Rounding>(operation.mode));
     case kDuplicate: return lane.src1;
-    case kCreateVecIndex: return result(b + lane.index);
+    case kCreateVecIndex: return result(dst == kHalf ? static_cast<float>(b + lane.index) : b + lane.index);
     default: return lane.old != 0 ? lane.src0 : lane.src1;
   }
 }
