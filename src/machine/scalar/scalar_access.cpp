@@ -12,13 +12,21 @@
 #include "machine/scalar/exposed_tensors.h"
 #include "machine/scalar/plain_memory.h"
 #include "machine/transfer/streaming.h"
+#include "toprope/abi/intrinsics.h"
 #include "toprope/abi/scalar_code.h"
 
 namespace toprope {
 namespace {
 
 // Only UB can be reached by pointer, so pointers into the other memories are made to be invalid on the host.
-constexpr uint64_t kOpaquePointerTag = uint64_t{0x0070} << 48;
+// Their top byte names the memory.
+constexpr uint64_t kOpaquePointerTag = 0x70;
+constexpr uint64_t OpaquePointer(Space space, uint64_t address) {
+  return (static_cast<uint64_t>(space) << 8 | kOpaquePointerTag) << 48 | address;
+}
+constexpr bool IsOpaque(uint64_t pointer) {
+  return (pointer >> 48 & 0xFF) == kOpaquePointerTag && pointer >> 56 < kSpaceCount;
+}
 
 // The latest results of operator(), whose accesses the compiler's instrumentation reports as raw.
 struct References {
@@ -126,9 +134,15 @@ void* ReferToElement(const View& view, uint64_t offset, uint32_t bytes, Site sit
 
 uint64_t LocalPointer(const View& view, Site site) {
   Core& core = CurrentCore({"GetPhyAddr", site});
-  if (view.space != Space::kUb) return kOpaquePointerTag | view.address;
+  if (view.space != Space::kUb) return OpaquePointer(view.space, view.address);
   core.State<ExposedTensors>().Add(core, view);
   return reinterpret_cast<uint64_t>(core.memory.base(Space::kUb)) + view.address;
+}
+
+Space SpaceOfPointer(const volatile void* pointer, Site site) {
+  const auto address = reinterpret_cast<uint64_t>(pointer);
+  if (IsOpaque(address)) return static_cast<Space>(address >> 56);
+  return CurrentCore({"this call", site}).memory.IsNearUb(address) ? Space::kUb : Space::kGm;
 }
 
 void CheckRawAccess(const void* pointer, size_t bytes, bool is_store, const void* code) {
@@ -139,7 +153,7 @@ void CheckRawAccess(const void* pointer, size_t bytes, bool is_store, const void
   const bool in_ub = core.memory.IsNearUb(address);
   if (!in_ub && !core.global().Knows(address)) {
     if (IsPlainMemory(core, address)) return;
-    if ((address & ~uint64_t{UINT32_MAX}) == kOpaquePointerTag) {
+    if (IsOpaque(address)) {
       core.BadParameter(call, "reaches into a cube memory, but the scalar unit can reach only UB and GM");
     }
   }
