@@ -39,11 +39,11 @@ inline void asc_set_mask_norm(TOPROPE_SITE) { set_mask_norm(site); }
 
 #define TOPROPE_ATOMIC(name, setter, Type) \
   inline void name(TOPROPE_SITE) { AscendC::setter<Type>(site); }
-#define TOPROPE_ATOMICS(name, setter)                                                                \
-  TOPROPE_ATOMIC(name##_int8, setter, int8_t)                                                        \
-  TOPROPE_ATOMIC(name##_int16, setter, int16_t) TOPROPE_ATOMIC(name##_int, setter, int32_t)          \
-      TOPROPE_ATOMIC(name##_bfloat, setter, bfloat16_t) TOPROPE_ATOMIC(name##_float16, setter, half) \
-          TOPROPE_ATOMIC(name##_float, setter, float)
+#define TOPROPE_ATOMICS(name, setter)                                                           \
+  TOPROPE_ATOMIC(name##_int8, setter, int8_t)                                                   \
+  TOPROPE_ATOMIC(name##_int16, setter, int16_t)                                                 \
+  TOPROPE_ATOMIC(name##_int, setter, int32_t) TOPROPE_ATOMIC(name##_bfloat, setter, bfloat16_t) \
+      TOPROPE_ATOMIC(name##_float16, setter, half) TOPROPE_ATOMIC(name##_float, setter, float)
 TOPROPE_ATOMICS(asc_set_atomic_add, SetAtomicAdd)
 TOPROPE_ATOMICS(asc_set_atomic_max, SetAtomicMax)
 TOPROPE_ATOMICS(asc_set_atomic_min, SetAtomicMin)
