@@ -79,7 +79,8 @@ void CoreRaces::JudgeBytes(const Piece& a, const Piece& b, Interval shared) {
   if (Before(b, a)) return JudgeOrdered(b, a, shared);
 
   const auto precedence = [](const GlobalRecord* r) { return std::pair(!r->writes(), r->core.index); };
-  const auto [second, first] = std::ranges::minmax({a.record, b.record}, {}, precedence);
+  const GlobalRecord *first = a.record, *second = b.record;
+  if (precedence(first) < precedence(second)) std::swap(first, second);
   const Polling polling = first->writes() ? Polling::kNo : PollingOf(*first);
   if (polling != Polling::kNo) {
     Time& first_poll = flag_uses_[first->core.index].first_poll;

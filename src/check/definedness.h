@@ -46,6 +46,16 @@ class Definedness final : Dataflow {
     Interval bytes;
     const Origin* origin;
   };
+  // What a remembered step did to its origin. The flags of a read are added to kRead.
+  enum Variant : uint8_t {
+    kStore,
+    kStoreTail,
+    kClobber,
+    kClobberReserved,
+    kRead,
+    kComputing = 8,
+    kPadding = 16
+  };
   // Saves interning an origin again at each turn of a loop.
   struct Step {
     const Origin* from;
@@ -90,5 +100,16 @@ class Definedness final : Dataflow {
   std::vector<Taint> taints_;
   std::array<Step, 64> steps_{};
 };
+
+template <typename Make>
+const Origin* Definedness::Remember(const Origin* from, Site memory, uint8_t variant, Make make) {
+  const Site site = instruction_->call.site;
+  Step& step = steps_[(reinterpret_cast<uintptr_t>(from) / 16 + site.line() * 5 + variant) % steps_.size()];
+  if (step.to == nullptr || step.from != from || step.site != site || step.memory != memory ||
+      step.variant != variant) {
+    step = {from, site, memory, variant, make().Interned()};
+  }
+  return step.to;
+}
 
 }  // namespace toprope

@@ -115,8 +115,9 @@ void ScalarCache::Clean(GlobalLog& log, uint64_t address, Time time) {
     return;
   }
   // In the order of their addresses, neighbouring lines make one record.
-  const auto dirty = std::ranges::partition(in_use_, [](const Line* line) { return line->dirty == 0; });
-  std::ranges::sort(dirty, {}, &Line::address);
+  const auto dirty =
+      std::partition(in_use_.begin(), in_use_.end(), [](const Line* line) { return line->dirty == 0; });
+  std::ranges::sort(dirty, in_use_.end(), {}, &Line::address);
   for (Line* line : in_use_) {
     drop(*line);
     line->listed = false;

@@ -16,6 +16,8 @@ namespace {
 
 // "example.asc: the mutant's description", and why it is still a correct program.
 const std::map<std::string, std::string> kStillCorrect = {
+    {"hello_world.asc: delete const aclError error = aclrtSynchronizeStream(stream);",
+     "the host reads no result, and destroying the stream waits for it"},
     {"add.asc: order other pipes in x_queue_.EnQue(x);",
      "y's flag is set after both copies, and waited for before the Add"},
     {"add.asc: order other pipes in y_queue_.EnQue(y);",
@@ -60,10 +62,13 @@ class Mutator {
 
   std::string Mutate(const std::string& statement, const std::string& line) {
     if (const size_t assignment = statement.find(" = "); assignment != statement.npos) {
-      if (Called(statement, {".DeQue<"}).empty()) return line;
+      const std::string_view name = Called(statement, {".DeQue<", "aclrtSynchronize"});
+      if (name.empty()) return line;
+      const bool dequeues = name == ".DeQue<";
       const std::string call = statement.substr(assignment + 3, statement.size() - assignment - 4);
       return fmt::format("{} = {} ? {} : {};", statement.substr(0, assignment),
-                         Is("allocate in place of", statement), Replaced(call, "DeQue", "AllocTensor"), call);
+                         Is(dequeues ? "allocate in place of" : "delete", statement),
+                         dequeues ? Replaced(call, "DeQue", "AllocTensor") : "ACL_SUCCESS", call);
     }
     const std::string_view name =
         Called(statement, {"CrossCoreSetFlag", "CrossCoreWaitFlag", "SetFlag<", "WaitFlag<", "PipeBarrier<",
