@@ -38,3 +38,14 @@ forward_headers(basic_api/ ${basic_headers})
 forward_headers(lib/ ${high_level_headers})
 forward_headers(adv_api/ ${high_level_headers})
 forward_headers(utils/ ${utility_headers})
+
+foreach(name lib/matmul/matmul lib/matmul/matmul_intf lib/matmul/tiling lib/matrix/matmul/matmul
+             adv_api/matmul_intf adv_api/matmul/matmul adv_api/matmul/matmul_intf adv_api/matmul/tiling)
+  file(CONFIGURE OUTPUT ${TOPROPE_STAGE}/asc/include/${name}.h CONTENT "#include \"lib/matmul_intf.h\"\n")
+endforeach()
+foreach(name matmul_tiling matmul_tiling_base matmul_tilingdata bmm_tiling)
+  foreach(folder lib/matmul adv_api/matmul tiling/matmul)
+    file(CONFIGURE OUTPUT ${TOPROPE_STAGE}/asc/include/${folder}/${name}.h
+         CONTENT "#include \"tiling/tiling_api.h\"\n")
+  endforeach()
+endforeach()

@@ -7,6 +7,7 @@
 #include "toprope/host/filter.h"
 #include "toprope/host/layout.h"
 #include "toprope/host/math_tiling.h"
+#include "toprope/host/matmul.h"
 #include "toprope/host/normalize.h"
 #include "toprope/host/reduce.h"
 #include "toprope/host/softmax.h"

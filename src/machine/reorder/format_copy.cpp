@@ -5,6 +5,7 @@
 
 #include "isa/names.h"
 #include "machine/cube/tables.h"
+#include "machine/transfer/l1_relay.h"
 #include "machine/transfer/transfer.h"
 #include "toprope/abi/layout_copy.h"
 
@@ -75,6 +76,13 @@ void CopyMatrixToStrips(Core& core, Pipe pipe, const View& dst, const View& src,
 
 void CopyNdToNz(const View& dst, const View& src, DataType type, const NdToNz& shape, const Call& call) {
   Core& core = CurrentCore(call);
+  if (const auto relay = RelayFor(core, dst)) {
+    const Layout read{shape.columns, shape.rows, shape.matrices, shape.src_row_stride,
+                      shape.src_matrix_stride};
+    return relay(
+        core, dst, src, read.Extent() * ((BitsOf(type) + 7) / 8),
+        [=](const View& to, const View& from) { CopyNdToNz(to, from, type, shape, call); }, call);
+  }
   const std::optional<Pipe> pipe = TransferPipe(core, dst, src, call);
   if (!pipe) return;
   // On the way to L1, pairs of nibbles are counted and moved as bytes.

@@ -86,6 +86,14 @@ void SetCrossCoreFlag(uint32_t mode, Pipe pipe, uint32_t flag, const Call& call)
   if (pipe == Pipe::kS || pipe == Pipe::kAll) {
     core.BadParameter(call, "does not take PIPE_S or PIPE_ALL", "name the pipe that wrote the data");
   }
+  if (const auto [count, site] = core.State<ReservedFlags>(); flag % kFlagCount < count) {
+    core.Note(
+        {.kind = Kind::kEventMisuse,
+         .site = call.site,
+         .message = fmt::format("{} uses flag {}, but Matmul uses flags 0 to {}", call.api, flag, count - 1),
+         .notes = {{site, "each object registered here takes two"}},
+         .help = "use a flag from 8 to 10"});
+  }
   if (core.Has(pipe)) SetFlagInMode(core, mode, pipe, flag % kFlagCount, call);
 }
 

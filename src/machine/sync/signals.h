@@ -16,11 +16,18 @@ enum class Purpose : uint64_t {
   kToCube,
   kEveryone,
   kSoftware,
-  kBlockOrder
+  kBlockOrder,
+  kMatmul
 };
 constexpr uint64_t KeyOf(Purpose purpose, uint64_t number, uint32_t place) {
   return static_cast<uint64_t>(purpose) << 56 | number << 32 | place;
 }
+
+// The cross-core flags below `count`, which Matmul uses on the chip.
+struct ReservedFlags {
+  uint32_t count = 0;
+  Site site{};
+};
 
 struct SignalCount {
   uint32_t sent = 0;

@@ -9,6 +9,7 @@
 #include "machine/cube/cube_core.h"
 #include "machine/cube/tables.h"
 #include "machine/sync/flags.h"
+#include "machine/transfer/l1_relay.h"
 #include "machine/transfer/streaming.h"
 #include "toprope/abi/copy.h"
 
@@ -203,6 +204,11 @@ void IssueTransfer(Core& core, const Transfer& transfer) {
   if (cube::IsTable(dst.space)) [[unlikely]]
     return cube::LoadTable(dst, type, src, type, {1}, bytes / kBlockBytes * kBlockBytes, call);
   Core& core = CurrentCore(call);
+  if (const auto relay = RelayFor(core, dst)) [[unlikely]] {
+    return relay(
+        core, dst, src, bytes / kBlockBytes * kBlockBytes,
+        [=](const View& to, const View& from) { CopyElements(to, from, type, bytes, site); }, call);
+  }
   const std::optional<Pipe> pipe = TransferPipe(core, dst, src, call);
   if (!pipe) return;
   core.Require(kCopyApis[0], type, call);
@@ -227,6 +233,13 @@ void CopyBursts(const View& dst, const View& src, DataType type, const Bursts& b
     return cube::LoadTable(dst, type, src, type, bursts, uint64_t{bursts.length} * cube::TableUnit(dst.space),
                            call);
   Core& core = CurrentCore(call);
+  if (const auto relay = RelayFor(core, dst)) [[unlikely]] {
+    const Layout read = Layout::Strided(uint64_t{bursts.length} * kBlockBytes, bursts.count,
+                                        (uint64_t{bursts.length} + bursts.source_gap) * kBlockBytes);
+    return relay(
+        core, dst, src, read.Extent(),
+        [=](const View& to, const View& from) { CopyBursts(to, from, type, bursts, call); }, call);
+  }
   const std::optional<Pipe> pipe = TransferPipe(core, dst, src, call);
   if (!pipe) return;
   core.Require(kCopyApis[0], type, call);
