@@ -48,10 +48,10 @@ void FillRowsOf(T* dst, size_t width, size_t rows, const T* values) {
   }
 }
 
-// Calls visit(T()) with the unsigned type of that size.
+// Calls visit with a value of the unsigned type of that size.
 template <typename Visit>
 HWY_INLINE void WithUnsigned(uint32_t bytes, const Visit& visit) {
-  bytes == 4 ? visit(uint32_t()) : bytes == 2 ? visit(uint16_t()) : visit(uint8_t());
+  bytes == 4 ? visit(uint32_t{4}) : bytes == 2 ? visit(uint16_t{2}) : visit(uint8_t{1});
 }
 
 void FillRows(void* dst, size_t row_bytes, size_t rows, const void* values, uint32_t element_bytes) {

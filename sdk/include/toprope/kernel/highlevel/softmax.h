@@ -92,7 +92,7 @@ namespace AscendC {
                             const LocalTensor<D>& src, __VA_ARGS__ const SoftMaxTiling&,                     \
                             const SoftMaxShapeInfo& info = {}, TOPROPE_CALLER) {                             \
     toprope::SoftmaxOfStatistics(Typed(dst), Typed(src), {Typed(sum), Typed(max), {}},                       \
-                                 toprope::SoftmaxOptionsOf<D>(isBasicBlock ? SOFTMAX_DEFAULT_CFG : config,   \
+                                 toprope::SoftmaxOptionsOf<D>(isBasicBlock ? SoftmaxConfig(true) : config,   \
                                                               info, SCRATCH, isDataFormatNZ, isBasicBlock),  \
                                  {"SimpleSoftMax", site});                                                   \
   }                                                                                                          \
