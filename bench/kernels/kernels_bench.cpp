@@ -1,5 +1,4 @@
-// Whole kernels against native loops on the same threads and the same memory. Run it with TOPROPE_CHECK=0
-// too.
+// Whole kernels against native loops on the same threads and the same memory. TOPROPE_CHECK picks the targets.
 #include "kernels.h"
 
 #include <hwy/contrib/math/math-inl.h>
