@@ -11,14 +11,15 @@ inline To Cast(From value) {
   if constexpr (std::is_same_v<To, half>) {
     static_assert(mode == RoundMode::CAST_ODD, "the scalar Cast to half takes only CAST_ODD");
     const half nearest = value;
-    if (nearest == value || value != value) return nearest;
+    if (nearest == value || __builtin_isnan(value)) return nearest;
     return half::FromBits((nearest.bits() - (__builtin_fabsf(nearest) > __builtin_fabsf(value))) | 1);
   } else {
     static_assert(std::is_same_v<To, int32_t>, "the scalar Cast gives a half or an int32_t");
     static_assert(mode == RoundMode::CAST_RINT || mode == RoundMode::CAST_FLOOR ||
                       mode == RoundMode::CAST_CEIL || mode == RoundMode::CAST_ROUND,
                   "the scalar Cast to int32_t takes CAST_RINT, CAST_FLOOR, CAST_CEIL or CAST_ROUND");
-    if (!(__builtin_fabsf(value) < 0x1p31F)) return value != value ? 0 : value < 0 ? INT32_MIN : INT32_MAX;
+    if (!(__builtin_fabsf(value) < 0x1p31F))
+      return __builtin_isnan(value) ? 0 : value < 0 ? INT32_MIN : INT32_MAX;
     const auto whole = static_cast<int32_t>(value);
     const float rest = value - static_cast<float>(whole);
     if (mode == RoundMode::CAST_FLOOR) return whole - (rest < 0);
