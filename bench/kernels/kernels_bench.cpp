@@ -9,9 +9,9 @@
 #include <thread>
 #include <vector>
 
-#include "acl/acl.h"
 #include "base/settings.h"
 #include "support/compare.h"
+#include "support/device.h"
 #include "toprope/abi/float16.h"
 
 namespace toprope::bench {
@@ -22,34 +22,13 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr uint32_t kSide = 4096;
 constexpr uint32_t kLength = kSide * kSide;
 
-aclrtStream Stream() {
-  static aclrtStream stream = [] {
-    aclrtStream created = nullptr;
-    aclInit(nullptr);
-    aclrtSetDevice(0);
-    aclrtCreateStream(&created);
-    return created;
-  }();
-  return stream;
-}
-
 template <typename T>
-class RandomArray {
- public:
-  explicit RandomArray(unsigned seed) {
-    Stream();
-    std::minstd_rand random(seed);
-    std::vector<T> values(kLength);
-    for (T& value : values) value = std::uniform_real_distribution<float>(-4, 4)(random);
-    aclrtMalloc(reinterpret_cast<void**>(&data), kLength * sizeof(T), ACL_MEM_MALLOC_HUGE_FIRST);
-    aclrtMemcpy(data, kLength * sizeof(T), values.data(), kLength * sizeof(T), ACL_MEMCPY_HOST_TO_DEVICE);
-  }
-  RandomArray(const RandomArray&) = delete;
-  RandomArray& operator=(const RandomArray&) = delete;
-  ~RandomArray() { aclrtFree(data); }
-
-  T* data = nullptr;
-};
+DeviceArray<T> RandomArray(unsigned seed) {
+  std::minstd_rand random(seed);
+  std::vector<T> values(kLength);
+  for (T& value : values) value = std::uniform_real_distribution<float>(-4, 4)(random);
+  return DeviceArray<T>(values);
+}
 
 // Calls work(first, end) for each thread's share of the rows.
 template <typename Work>
@@ -102,7 +81,7 @@ void NativeSoftmax(const float* x, float* y) {
 
 template <typename T>
 void Add(benchmark::State& state) {
-  const RandomArray<T> x(1), y(2), z(3);
+  const DeviceArray<T> x = RandomArray<T>(1), y = RandomArray<T>(2), z = RandomArray<T>(3);
   const auto tile = static_cast<uint32_t>(state.range(0));
   const auto launch = std::is_same_v<T, float> ? AddFloats : AddHalves;
   const double checked_target = tile >= 8192 ? 1.15 : tile >= 2048 ? 1.3 : 2;
@@ -120,7 +99,7 @@ TOPROPE_BENCHMARK(Add<float>)->Arg(128)->Arg(2048)->Arg(8192);
 TOPROPE_BENCHMARK(Add<Half>)->Arg(128)->Arg(2048)->Arg(8192);
 
 void RowSoftmax(benchmark::State& state) {
-  const RandomArray<float> x(1), y(2);
+  const DeviceArray<float> x = RandomArray<float>(1), y = RandomArray<float>(2);
   const auto rows = [&](size_t first, size_t end) {
     for (size_t row = first; row < end; row += kSide) NativeSoftmax(x.data + row, y.data + row);
   };

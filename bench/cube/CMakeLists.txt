@@ -1,0 +1,1 @@
+toprope_bench(cube ${CMAKE_DL_LIBS})
