@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel_operator.h"
+#include "toprope/kernel/from_bytes.h"
 #include "toprope/kernel/matmul/matmul.h"
 
 namespace AscendC {

@@ -1,6 +1,9 @@
 // The host side of the high-level API: tiling, and the sizes of temporary buffers.
 #pragma once
 
+// Programs count on getting this from here.
+#include <iostream>
+
 #include "kernel_tiling/kernel_tiling.h"
 #include "register/tilingdata_base.h"
 #include "tiling/platform/platform_ascendc.h"
