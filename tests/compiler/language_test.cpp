@@ -32,6 +32,15 @@ TEST_F(Compiler, RunsEveryFeatureOfTheLanguageWithoutWarnings) {
   ExpectLanguageOutput(Output("toprope run language.asc -Wall -Wextra -Werror"));
 }
 
+TEST_F(Compiler, GivesKernelsAndTheHostEachTheirOwnClock) {
+  Write("k.asc", R"(#include "utils/debug/asc_time.h"
+__global__ __vector__ void K() {
+  const int64_t before = AscendC::GetSystemCycle();
+  AscendC::PRINTF("kernel %d\n", clock() - before == 1);
+})" + MainThatRuns(R"(printf("host %d\n", clock() > 0); K<<<1, nullptr, stream>>>())"));
+  EXPECT_THAT(Output("toprope run k.asc"), AllOf(HasSubstr("host 1\n"), HasSubstr("kernel 1\n")));
+}
+
 TEST_F(Compiler, RunsEveryFeatureOfTheLanguageThroughClang) {
   if (Shell("command -v clang++").status != 0) GTEST_SKIP() << "clang++ is not installed";
   Take("language.asc");

@@ -1,43 +1,11 @@
 // The instructions are tested in their own suites. These tests pin each spelling's order of arguments.
-#include <numeric>
-
-#include "c_api/asc_simd.h"
-#include "support/kernel_harness.h"
+#include "ub_sample.h"
 
 namespace toprope::test {
 namespace {
 
 using namespace AscendC;
 using testing::ElementsAre;
-
-template <typename T>
-T* UbArray(uint32_t address, uint32_t count = 256) {
-  return reinterpret_cast<T*>(LocalTensor<T>(TPosition::VECCALC, address, count).GetPhyAddr());
-}
-
-// Runs body(z, x) with x[i] = i and z all -1, and returns z at the given places.
-template <typename Body>
-std::vector<float> Sample(std::initializer_list<int> places, Body body) {
-  std::vector<float> values(256);
-  std::iota(values.begin(), values.end(), 0);
-  const DeviceArray<float> in(values), out(256);
-  EXPECT_EQ(FindingsOf(RunKernel([&] {
-              float* const x = UbArray<float>(1024);
-              float* const z = UbArray<float>(4096);
-              copy_gm_to_ubuf(x, in.data(), 0, 1, 32, 0, 0);
-              vector_dup(z, -1, 4, 1, 1, 8, 0);
-              pipe_barrier(PIPE_ALL);
-              body(z, x);
-              set_vector_mask(-1, -1);
-              set_flag(PIPE_V, PIPE_MTE3, EVENT_ID0);
-              wait_flag(PIPE_V, PIPE_MTE3, EVENT_ID0);
-              copy_ubuf_to_gm_align_b32(out.data(), z, 0, 1, 1024, 0, 0, 0, 0);
-            })),
-            "");
-  std::vector<float> sampled;
-  for (const int place : places) sampled.push_back(out.data()[place]);
-  return sampled;
-}
 
 TEST(RawIntrinsics, TakeBlockStridesBeforeRepeatStrides) {
   EXPECT_THAT(Sample({0, 8, 64, 128}, [](float* z, float* x) { vsub(z, x, x, 2, 1, 2, 0, 16, 8, 1); }),

@@ -1,6 +1,7 @@
 #include "toprope/abi/intrinsics.h"
 
 #include <array>
+#include <ctime>
 
 #include "machine/core.h"
 #include "machine/scalar/exposed_tensors.h"
@@ -15,6 +16,7 @@ struct IntrinsicRegisters {
 
   std::array<uint64_t, size_t{kAddressRegisters} * kAddressesEach> addresses{};
   uint64_t flag_base = 0;
+  uint64_t store_atomic = 0;
 };
 
 }  // namespace
@@ -47,5 +49,19 @@ uint64_t& FlagBaseRegister(const Call& call) {
 }
 
 int64_t PhysicalCoreNumber(const Call& call) { return CurrentCore(call).id().slot; }
+
+void SetStoreAtomicRegister(uint32_t type, uint32_t operation, const Call& call) {
+  constexpr uint32_t kLastType = 6;
+  Core& core = CurrentCore(call);
+  core.RequireRange(type, 0, kLastType, "type", call);
+  core.RequireRange(operation, 0, 0, "op", call);
+  core.State<IntrinsicRegisters>().store_atomic = operation << kStoreAtomicTypeBits | type;
+}
+
+uint64_t ReadStoreAtomicRegister(const Call& call) {
+  return CurrentCore(call).State<IntrinsicRegisters>().store_atomic;
+}
+
+int64_t ReadClock() { return running_core != nullptr ? ReadSystemCycles({"clock", Site()}) : std::clock(); }
 
 }  // namespace toprope

@@ -19,4 +19,12 @@ uint64_t* AddressRegisters(uint32_t first, uint32_t count, const Call& call);
 uint64_t& FlagBaseRegister(const Call& call);
 int64_t PhysicalCoreNumber(const Call& call);
 
+// How the scalar unit's atomic stores combine: the type is in bits 0 to 2, and the operation in bits 3 and 4.
+constexpr int kStoreAtomicTypeBits = 3;
+void SetStoreAtomicRegister(uint32_t type, uint32_t operation, const Call& call);
+uint64_t ReadStoreAtomicRegister(const Call& call);
+
+// The system counter in a kernel, and the C library's clock() on the host.
+int64_t ReadClock();
+
 }  // namespace toprope

@@ -1,10 +1,16 @@
 // DumpTensor.
 #pragma once
 
+#include "toprope/abi/registers.h"
 #include "toprope/kernel/print.h"
 #include "toprope/kernel/tensor.h"
 
 namespace AscendC {
+
+// Names the memory that printing goes through on the chip. Here it needs none.
+inline void InitDump(bool, uint8_t*, uint32_t, toprope::Site site = toprope::Site::Here()) {
+  toprope::IssueHint({"InitDump", site});
+}
 
 template <typename T>
 inline void DumpTensor(const toprope::TensorBase<T>& tensor, uint32_t label, uint32_t count,

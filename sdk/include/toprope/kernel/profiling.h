@@ -4,6 +4,10 @@
 #include "toprope/abi/registers.h"
 #include "toprope/kernel/print.h"
 
+// These mark a stretch in the trace of the vendor's simulator, and change no result.
+#define TRACE_START(...)
+#define TRACE_STOP(...)
+
 namespace AscendC {
 
 // These only choose what a profiler collects.

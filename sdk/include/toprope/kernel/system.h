@@ -1,6 +1,7 @@
 // Who is running, and the mode registers.
 #pragma once
 
+#include "toprope/abi/intrinsics.h"
 #include "toprope/abi/registers.h"
 #include "toprope/abi/scalar_code.h"
 #include "toprope/kernel/position.h"
@@ -43,6 +44,7 @@ inline void Async(Arguments... arguments) {
 
 inline void InitSocState(toprope::Site site = toprope::Site::Here()) {
   toprope::ResetModeRegisters({"InitSocState", site});
+  toprope::SetStoreAtomicRegister(0, 0, {"InitSocState", site});
 }
 
 template <typename T>
@@ -68,5 +70,29 @@ inline void DisableDmaAtomic(toprope::Site site = toprope::Site::Here()) {
   toprope::SetAtomicOp(toprope::AtomicOp::kNone, {"DisableDmaAtomic", site});
 }
 inline void SetAtomicNone(toprope::Site site = toprope::Site::Here()) { DisableDmaAtomic(site); }
+
+enum class AtomicDtype {
+  ATOMIC_NONE,
+  ATOMIC_F32,
+  ATOMIC_F16,
+  ATOMIC_S16,
+  ATOMIC_S32,
+  ATOMIC_S8,
+  ATOMIC_BF16
+};
+enum class AtomicOp { ATOMIC_SUM };
+
+template <AtomicDtype type, AtomicOp op>
+inline void SetStoreAtomicConfig(toprope::Site site = toprope::Site::Here()) {
+  static_assert(toprope::kArch == 2201 || static_cast<int>(type) < 0,
+                "this chip has no SetStoreAtomicConfig");
+  toprope::SetStoreAtomicRegister(static_cast<uint32_t>(type), static_cast<uint32_t>(op),
+                                  {"SetStoreAtomicConfig", site});
+}
+inline void GetStoreAtomicConfig(uint16_t& type, uint16_t& op, toprope::Site site = toprope::Site::Here()) {
+  const uint64_t bits = toprope::ReadStoreAtomicRegister({"GetStoreAtomicConfig", site});
+  type = bits % (1 << toprope::kStoreAtomicTypeBits);
+  op = bits >> toprope::kStoreAtomicTypeBits;
+}
 
 }  // namespace AscendC

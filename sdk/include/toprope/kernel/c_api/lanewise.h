@@ -14,14 +14,16 @@
 #define TOPROPE_UNARY(name, op) TOPROPE_FORMS(TOPROPE_RAW_UNARY, name, TOPROPE_UNARY_REPEATS, UNARY, op)
 #define TOPROPE_CAST(name, To, From, rounding) \
   TOPROPE_FORMS(TOPROPE_RAW_CAST, name, TOPROPE_UNARY_REPEATS, UNARY, To, From, rounding)
-#define TOPROPE_CASTS(name, To, From)                                                \
-  TOPROPE_CAST(name##_rn, To, From, kRint)                                           \
-  TOPROPE_CAST(name##_rna, To, From, kRound)                                         \
-  TOPROPE_CAST(name##_rd, To, From, kFloor) TOPROPE_CAST(name##_ru, To, From, kCeil) \
-      TOPROPE_CAST(name##_rz, To, From, kTrunc)
+#define TOPROPE_CASTS(name, To, From)        \
+  TOPROPE_CAST(name##_rn, To, From, kRint)   \
+  TOPROPE_CAST(name##_rna, To, From, kRound) \
+  TOPROPE_CAST(name##_rd, To, From, kFloor)  \
+  TOPROPE_CAST(name##_ru, To, From, kCeil)   \
+  TOPROPE_CAST(name##_rz, To, From, kTrunc)
 #define TOPROPE_COMPARE(name, comparison)                    \
   TOPROPE_RAW_COMPARE(name, name, name##_scalar, comparison) \
-  TOPROPE_WAITING(name) TOPROPE_WAITING(name##_scalar)
+  TOPROPE_WAITING(name)                                      \
+  TOPROPE_WAITING(name##_scalar)
 #define TOPROPE_DEQUANTIZE(name, by_table, upper_half)                                                   \
   template <typename Byte>                                                                               \
   inline void name(Byte* dst, int16_t* src, TOPROPE_UNARY_STEPS, TOPROPE_SITE) {                         \

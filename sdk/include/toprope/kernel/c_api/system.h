@@ -14,12 +14,19 @@ inline void asc_sync_notify(pipe_t from, pipe_t to, event_t id, TOPROPE_SITE) {
 }
 inline void asc_sync_wait(pipe_t from, pipe_t to, event_t id, TOPROPE_SITE) { wait_flag(from, to, id, site); }
 inline void asc_sync_data_barrier(mem_dsb_t memory, TOPROPE_SITE) { dsb(memory, site); }
-inline void asc_sync_block_arrive(pipe_t pipe, int64_t flag, TOPROPE_SITE) {
-  toprope::SetCrossCoreFlag(2, toprope::PipeOf(pipe), flag, {"asc_sync_block_arrive", site});
-}
-inline void asc_sync_block_wait(pipe_t, int64_t flag, TOPROPE_SITE) {
-  toprope::WaitCrossCoreFlag(flag, {"asc_sync_block_wait", site});
-}
+
+// `mode` is CrossCoreSetFlag's.
+#define TOPROPE_CROSS_CORE(scope, mode)                                                                 \
+  inline void asc_sync_##scope##_arrive(pipe_t pipe, int64_t flag, TOPROPE_SITE) {                      \
+    toprope::SetCrossCoreFlag(mode, toprope::PipeOf(pipe), flag, {"asc_sync_" #scope "_arrive", site}); \
+  }                                                                                                     \
+  inline void asc_sync_##scope##_wait(pipe_t, int64_t flag, TOPROPE_SITE) {                             \
+    toprope::WaitCrossCoreFlag(flag, {"asc_sync_" #scope "_wait", site});                               \
+  }
+TOPROPE_CROSS_CORE(inter, 0)
+TOPROPE_CROSS_CORE(subblock, 1)
+TOPROPE_CROSS_CORE(block, 2)
+#undef TOPROPE_CROSS_CORE
 
 // Everything issued later waits for the pipe.
 inline void asc_sync_mte2(int id, TOPROPE_SITE) {
@@ -39,17 +46,35 @@ inline void asc_set_mask_norm(TOPROPE_SITE) { set_mask_norm(site); }
 
 #define TOPROPE_ATOMIC(name, setter, Type) \
   inline void name(TOPROPE_SITE) { AscendC::setter<Type>(site); }
-#define TOPROPE_ATOMICS(name, setter)                                                           \
-  TOPROPE_ATOMIC(name##_int8, setter, int8_t)                                                   \
-  TOPROPE_ATOMIC(name##_int16, setter, int16_t)                                                 \
-  TOPROPE_ATOMIC(name##_int, setter, int32_t) TOPROPE_ATOMIC(name##_bfloat, setter, bfloat16_t) \
-      TOPROPE_ATOMIC(name##_float16, setter, half) TOPROPE_ATOMIC(name##_float, setter, float)
+#define TOPROPE_ATOMICS(name, setter)               \
+  TOPROPE_ATOMIC(name##_int8, setter, int8_t)       \
+  TOPROPE_ATOMIC(name##_int16, setter, int16_t)     \
+  TOPROPE_ATOMIC(name##_int, setter, int32_t)       \
+  TOPROPE_ATOMIC(name##_bfloat, setter, bfloat16_t) \
+  TOPROPE_ATOMIC(name##_float16, setter, half)      \
+  TOPROPE_ATOMIC(name##_float, setter, float)
 TOPROPE_ATOMICS(asc_set_atomic_add, SetAtomicAdd)
 TOPROPE_ATOMICS(asc_set_atomic_max, SetAtomicMax)
 TOPROPE_ATOMICS(asc_set_atomic_min, SetAtomicMin)
 #undef TOPROPE_ATOMIC
 #undef TOPROPE_ATOMICS
 inline void asc_set_atomic_none(TOPROPE_SITE) { set_atomic_none(site); }
+
+constexpr uint64_t ASC_STORE_ATOMIC_DEFAULT_VALUE = 0;
+union asc_store_atomic_config {
+  uint64_t config = ASC_STORE_ATOMIC_DEFAULT_VALUE;
+  __extension__ struct {
+    uint64_t atomic_type : toprope::kStoreAtomicTypeBits;
+    uint64_t atomic_op : 2;
+    uint64_t reserved1 : 59;
+  };
+};
+inline void asc_set_store_atomic_config_v1(uint16_t type, uint16_t op, TOPROPE_SITE) {
+  toprope::SetStoreAtomicRegister(type, op, {"asc_set_store_atomic_config_v1", site});
+}
+inline void asc_get_store_atomic_config(asc_store_atomic_config& result, TOPROPE_SITE) {
+  result.config = toprope::ReadStoreAtomicRegister({"asc_get_store_atomic_config", site});
+}
 
 inline void asc_dcci_single(void* address, TOPROPE_SITE) {
   dcci(address, SINGLE_CACHE_LINE, CACHELINE_OUT, site);

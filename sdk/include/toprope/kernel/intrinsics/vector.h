@@ -11,11 +11,12 @@
 #define TOPROPE_UNARY(name, op) TOPROPE_RAW_UNARY(name, op, TOPROPE_UNARY_REPEATS, , TOPROPE_UNARY_STEPS)
 #define TOPROPE_CAST(name, To, From, rounding) \
   TOPROPE_RAW_CAST(name, To, From, rounding, TOPROPE_UNARY_REPEATS, , TOPROPE_UNARY_STEPS)
-#define TOPROPE_CASTS(name, To, From)                                            \
-  TOPROPE_CAST(name##r, To, From, kRint)                                         \
-  TOPROPE_CAST(name##a, To, From, kRound)                                        \
-  TOPROPE_CAST(name##f, To, From, kFloor) TOPROPE_CAST(name##c, To, From, kCeil) \
-      TOPROPE_CAST(name##z, To, From, kTrunc)
+#define TOPROPE_CASTS(name, To, From)     \
+  TOPROPE_CAST(name##r, To, From, kRint)  \
+  TOPROPE_CAST(name##a, To, From, kRound) \
+  TOPROPE_CAST(name##f, To, From, kFloor) \
+  TOPROPE_CAST(name##c, To, From, kCeil)  \
+  TOPROPE_CAST(name##z, To, From, kTrunc)
 #define TOPROPE_COMPARE(suffix, comparison) \
   TOPROPE_RAW_COMPARE(vcmpv_##suffix, vcmp_##suffix, vcmpvs_##suffix, comparison)
 #define TOPROPE_REDUCE(name, reduction, group)                                                            \
