@@ -47,6 +47,7 @@ const Settings& GetSettings() {
       .report = Text("TOPROPE_REPORT"),
       .suppress = Text("TOPROPE_SUPPRESS"),
       .timeout_s = Number("TOPROPE_TIMEOUT", kDefaultTimeout, 0.0, 1e6),
+      .zero_memory = Number("TOPROPE_ZERO_MEMORY", 0, 0, 1) == 1,
   };
   return settings;
 }

@@ -13,6 +13,7 @@ struct Settings {
   std::string report;    // TOPROPE_REPORT
   std::string suppress;  // TOPROPE_SUPPRESS
   double timeout_s;      // TOPROPE_TIMEOUT
+  bool zero_memory;      // True with TOPROPE_ZERO_MEMORY=1.
 };
 
 // Ends the process with a message if a variable holds nonsense.

@@ -14,6 +14,7 @@
 #include <shared_mutex>
 #include <vector>
 
+#include "base/settings.h"
 #include "machine/guarded_range.h"
 
 namespace toprope {
@@ -27,7 +28,8 @@ constexpr uint64_t kLargestPoisonedPinned = uint64_t{256} << 20;
 constexpr uint64_t kNullRegionBytes = uint64_t{1} << 22;
 
 void Poison(uint64_t address, uint64_t bytes) {
-  std::memset(reinterpret_cast<void*>(address), static_cast<int>(kPoison), bytes);
+  std::memset(reinterpret_cast<void*>(address), GetSettings().zero_memory ? 0 : static_cast<int>(kPoison),
+              bytes);
 }
 
 // Every published allocation is one of these.

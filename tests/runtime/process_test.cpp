@@ -39,6 +39,13 @@ TEST(Process, IsToldOfAWaitThatNothingCanEnd) {
   EXPECT_THAT(outcome.err, HasSubstr("error: aclrtWaitAndResetNotify has blocked its stream for 0.05 s"));
 }
 
+TEST(Process, GetsZeroedMemoryOnlyOnRequestAndIsStillWarned) {
+  EXPECT_THAT(Built().Run({"./process"}, {{"FRESH", "1"}}).out, HasSubstr("fresh -1\n"));
+  const Outcome zeroed = Built().Run({"./process"}, {{"FRESH", "1"}, {"TOPROPE_ZERO_MEMORY", "1"}});
+  EXPECT_THAT(zeroed.out, HasSubstr("fresh 0\n"));
+  EXPECT_THAT(zeroed.err, HasSubstr("that nothing has written"));
+}
+
 TEST(Process, LogsAtTheLevelAndPlaceAskedFor) {
   const auto log = [](const char* level) {
     return Built()

@@ -15,6 +15,15 @@ int main(int argc, char** argv) {
   printf("%s: device %d of %u is %d\n", aclrtGetSocName(), device, count, machine_id);
   ACL_APP_LOG(ACL_WARNING, "%d apples", 3);
 
+  if (getenv("FRESH") != NULL) {
+    void* fresh = NULL;
+    int32_t word = 1;
+    aclrtMalloc(&fresh, sizeof(word), ACL_MEM_MALLOC_HUGE_FIRST);
+    aclrtMemcpy(&word, sizeof(word), fresh, sizeof(word), ACL_MEMCPY_DEVICE_TO_HOST);
+    printf("fresh %d\n", word);
+    aclrtFree(fresh);
+  }
+
   aclrtNotify never = NULL;
   aclrtCreateNotify(&never, ACL_NOTIFY_DEFAULT);
   aclrtWaitAndResetNotify(never, NULL, 0);
