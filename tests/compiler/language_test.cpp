@@ -33,7 +33,8 @@ TEST_F(Compiler, RunsEveryFeatureOfTheLanguageWithoutWarnings) {
 }
 
 TEST_F(Compiler, GivesKernelsAndTheHostEachTheirOwnClock) {
-  Write("k.asc", R"(#include "utils/debug/asc_time.h"
+  Write("k.asc", R"(#include <cstdio>
+#include "utils/debug/asc_time.h"
 __global__ __vector__ void K() {
   const int64_t before = AscendC::GetSystemCycle();
   AscendC::PRINTF("kernel %d\n", clock() - before == 1);
