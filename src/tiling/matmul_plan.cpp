@@ -178,7 +178,7 @@ class Planner {
                          (static_cast<int64_t>(memory.l1Size) - ColumnBytes(n)) * 4 / pair_bits}));
 
     if (request_.base.m > RoundUp(plan_.singleCoreM, m_.unit) ||
-        request_.base.n > RoundUp(plan_.singleCoreN, n_.unit))
+        request_.base.n > RoundUp(plan_.singleCoreN, std::max(n_.unit, 256 / b_bits_)))
       return "the tile that SetFixSplit fixed is larger than a core's share";
     a_tile_bytes_ = RoundUp(m, m_.unit) * k * a_bits_ / 8;
     b_tile_bytes_ = RoundUp(n, n_.unit) * k * b_bits_ / 8;

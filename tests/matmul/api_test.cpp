@@ -11,7 +11,7 @@ using namespace AscendC;  // NOLINT(google-build-using-namespace): as kernels do
 using enum TPosition;
 
 constexpr uint32_t kM = 48, kN = 80, kK = 96;
-constexpr uint32_t kTileM = 32, kTileN = 48;
+constexpr uint32_t kTileM = 32, kTileN = 48, kTileK = 32;
 
 template <TPosition position, typename T, CubeFormat format = CubeFormat::ND>
 using Type = MatmulType<position, format, T>;
@@ -26,7 +26,7 @@ class MatmulApi : public testing::Test {
     request.SetBType({}, {}, matmul_tiling::DataType::DT_FLOAT16);
     request.SetCType(matmul_tiling::TPosition::VECIN, {}, matmul_tiling::DataType::DT_FLOAT);
     request.SetShape(kM, kN, kK);
-    request.SetFixSplit(kTileM, kTileN, 32);
+    request.SetFixSplit(kTileM, kTileN, kTileK);
     EXPECT_EQ(request.GetTiling(tiling_), 0);
   }
 
@@ -160,6 +160,91 @@ TEST_F(MatmulApi, IbShareRunsBothHalvesTogether) {
   using Shared = MatmulType<GM, CubeFormat::ND, half, false, LayoutMode::NONE, true>;
   using Object = Matmul<Halves, Shared, Floats, Floats, CFG_IBSHARE_NORM>;
   ExpectProduct(FromVectorCores<Object>([&](Object& matmul, TPipe&) { matmul.IterateAll(OwnC()); }));
+}
+
+constexpr MatmulConfig kDualMaster = [] {
+  MatmulConfig config = CFG_NORM;
+  config.enableMixDualMaster = true;
+  return config;
+}();
+
+TEST_F(MatmulApi, ADualMastersCubeCoreRunsTheKernelToo) {
+  using Shared = MatmulType<GM, CubeFormat::ND, half, false, LayoutMode::NONE, true>;
+  using Object = Matmul<Shared, Shared, Floats, Floats, kDualMaster>;
+  ExpectProduct(FromVectorCores<Object>([&](Object& matmul, TPipe&) {
+    for (const uint32_t row : {0U, kM}) {
+      matmul.SetTensorA(a_.As<GlobalTensor>()[row * kK]);
+      matmul.IterateAll(c_.As<GlobalTensor>()[row * kN]);
+    }
+    DataCopy(LocalTensor<float>(VECIN, 0, 64), OwnC(), 64);
+  }));
+}
+
+TEST_F(MatmulApi, AScalarStandsForARowOfItself) {
+  const DeviceArray<float> sums(kN);
+  const LaunchResult result = OnCube([&] {
+    MatmulImpl<Halves, Halves, Floats> matmul;
+    matmul.Init(&tiling_);
+    matmul.SetTail(1);
+    matmul.SetTensorA(half(2));
+    matmul.SetTensorB(b_.As<GlobalTensor>());
+    matmul.IterateAll(sums.As<GlobalTensor>());
+  });
+  Matrix twos(1, kK);
+  std::ranges::fill(twos.values, 2);
+  EXPECT_EQ(FindingsOf(result), "");
+  EXPECT_EQ(sums.values(), Times(twos, right_).As<float>());
+}
+
+// Says where the tile goes in the words of the basic API, with the rows' stride from SetUserDefInfo.
+void CopyTileOut(const void* gm, const LocalTensor<int8_t>& sums, const void* parameters, uint64_t stride,
+                 uint64_t) {
+  const auto& tile = *static_cast<const DataCopyOutParams*>(parameters);
+  const uint16_t rows = tile.burstLen / 2;
+  GlobalTensor<float> dst;
+  dst.SetGlobalBuffer(static_cast<float*>(const_cast<void*>(gm)));
+  Fixpipe(dst, sums.ReinterpretCast<float>(),
+          FixpipeParamsV220(tile.oriNSize, rows, rows + tile.srcStride / 2, stride, false));
+}
+
+void CopyTileOfB(const LocalTensor<int8_t>& l1, const void* gm, int row, int column, int rows, int columns,
+                 uint64_t stride, uint64_t) {
+  GlobalTensor<half> src;
+  src.SetGlobalBuffer(static_cast<half*>(const_cast<void*>(gm)));
+  DataCopy(l1.ReinterpretCast<half>(), src[stride * row * kTileK + uint64_t{kTileN} * column],
+           Nd2NzParams(1, rows, columns, 0, stride, rows, 1, 0));
+}
+
+TEST_F(MatmulApi, CallbacksReplaceTheCopies) {
+  using Object =
+      Matmul<Halves, Halves, Floats, Floats, CFG_NORM, MatmulCallBackFunc<CopyTileOut, nullptr, CopyTileOfB>>;
+  ExpectProduct(FromVectorCores<Object>([&](Object& matmul, TPipe&) {
+    matmul.SetUserDefInfo(kN);
+    matmul.IterateAll(OwnC());
+  }));
+}
+
+TEST_F(MatmulApi, AResultInTscmFeedsTheNextProduct) {
+  using InL1 = Type<TPosition::TSCM, half, CubeFormat::NZ>;
+  const Matrix square(kN, kN, random_);
+  const DeviceArray<half> second_b(square.As<half>());
+  const auto kernel = [&] {
+    TPipe pipe;
+    Matmul<Halves, Halves, InL1> first;
+    Matmul<InL1, Halves, Floats> second;
+    REGIST_MATMUL_OBJ(&pipe, workspace_.data(), first, &tiling_, second, &tiling_);
+    TBuf<TPosition::TSCM> between;
+    pipe.InitBuffer(between, sizeof(half) * kM * kN);
+    first.SetTensorA(OwnA());
+    first.SetTensorB(b_.As<GlobalTensor>());
+    first.IterateAll(between.Get<half>());
+    second.SetOrgShape(kM, kN, kN);
+    second.SetSingleShape(kM, kN, kN);
+    second.SetTensorA(between.Get<half>());
+    second.SetTensorB(second_b.As<GlobalTensor>());
+    second.IterateAll(OwnC());
+  };
+  ExpectProduct(RunKernel(kernel, {.type = KernelType::kMix1To2}), Times(Times(left_, right_), square));
 }
 
 TEST_F(MatmulApi, AFlagThatMatmulUsesIsAFinding) {

@@ -61,6 +61,7 @@ void CheckOneProduct(DataType type, std::mt19937& random) {
                             .c = {.type = flip() ? sums : kHalf, .format = format()},
                             .bias = {.type = type == kHalf && flip() ? kHalf : sums},
                             .options = {.loads_panels = flip()}};
+  object.a.may_transpose = object.b.may_transpose = true;
   TCubeTiling& tiling = object.tiling;
   const uint32_t unit = std::max(16U, 256 / BitsOf(type));
   tiling.M = tiling.singleCoreM = m;

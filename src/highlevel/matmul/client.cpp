@@ -30,7 +30,9 @@ struct Conversation {
 struct Client {
   std::shared_ptr<Link> link;
   View mirror;
-  std::array<Conversation, kMaxObjects> conversations;
+  bool dual_master = false;
+  std::array<Conversation, kMaxObjects> conversations{};
+  std::array<std::deque<Request>, kMaxClients> early{};  // At a dual master's cube core.
 };
 
 Client& ClientOf(Core& core, const Call& call) {
@@ -146,6 +148,25 @@ View TakeUnread(Core& core, Conversation& talk, const View& dst, uint64_t bytes,
   return part;
 }
 
+// A dual master's cube core multiplies what it was given itself, once each vector core has reached the call.
+bool RunAsMaster(Core& core, MatmulObject& object, const MatmulCommand& command, const Call& call) {
+  Client& master = ClientOf(core, call);
+  const std::span clients = std::span(master.early).first(core.slot().scheduler->grid().vectors);
+  for (const std::deque<Request>& requests : clients) {
+    while (requests.empty()) {
+      auto [sender, request] = master.link->Collect(core, call.site);
+      clients[sender].push_back(std::move(request));
+    }
+    Follow(core, requests.front());
+  }
+  RunMatmul(object, command, call);
+  for (uint32_t client = 0; client < clients.size(); ++client) {
+    if (clients[client].front().wants_reply) master.link->Reply(core, client, object.number, call.site);
+    clients[client].pop_front();
+  }
+  return true;
+}
+
 }  // namespace
 
 bool Register(MatmulObject* const* objects, uint32_t count, const void* workspace, Site site) {
@@ -161,11 +182,21 @@ bool Register(MatmulObject* const* objects, uint32_t count, const void* workspac
     core.BadParameter(call, "is given no system workspace",
                       "pass the kernel GetLibApiWorkSpaceSize() bytes in a __kfc_workspace__ parameter");
   }
+  const bool dual_master = objects[0]->options.dual_master;
   for (uint32_t number = 0; number < count; ++number) {
-    if (objects[number]->options.dual_master) core.Unsupported("enableMixDualMaster in a mixed kernel", site);
+    const MatmulObject& object = *objects[number];
+    if (object.options.dual_master != dual_master)
+      core.BadParameter(call, "needs enableMixDualMaster to be the same in all its objects");
+    if (dual_master && grid.vectors == 2 && !(object.a.shared && object.b.shared))
+      core.BadParameter(call, "takes enableMixDualMaster in a 1:2 kernel only if A and B are both IBSHARE");
     objects[number]->number = static_cast<int8_t>(number);
   }
   const std::shared_ptr<Link> link = Link::Join(core);
+  if (dual_master) {
+    core.State<Client>() = {.link = link, .dual_master = true};
+    core.State<ReservedFlags>() = {2 * count, site};
+    return false;
+  }
   if (is_cube) {
     Serve(core, *link, {objects, count}, site);
     return true;
@@ -184,7 +215,7 @@ void Leave(Site site) {
   const Call call{"REGIST_MATMUL_OBJ", site};
   Core& core = CurrentCore(call);
   if (core.State<Client>().link == nullptr) return;
-  Post(core, {Request::Kind::kLeave, OrderOnly(call)});
+  if (!core.State<Client>().dual_master) Post(core, {Request::Kind::kLeave, OrderOnly(call)});
   core.State<Client>().link = nullptr;
   core.State<L1Relay>() = {};
   core.State<ReservedFlags>() = {};
@@ -192,6 +223,7 @@ void Leave(Site site) {
 
 View Share(const View& tensor, const Call& call) {
   Core& core = CurrentCore(call);
+  if (ClientOf(core, call).dual_master) core.Unsupported("a LocalTensor with enableMixDualMaster", call.site);
   if (tensor.space == Space::kL1) return InCubeL1(core, tensor);
   core.RequireSpace(tensor, Space::kUb, "its tensor", call);
   return CopyToMirror(core, tensor, std::min(tensor.bytes, core.memory.size(Space::kUb) - tensor.address),
@@ -206,6 +238,13 @@ bool Run(MatmulObject& object, const MatmulCommand& command, const Call& call) {
     if (std::exchange(talk.locks_cube, false))
       Post(core, {Request::Kind::kOrder, {object, command, call, &object, Space::kNone}});
     return true;
+  }
+  if (object.options.dual_master) {
+    if (command.kind != kIterateAll)
+      core.BadParameter(call, "is not available with enableMixDualMaster", "use IterateAll");
+    if (command.dst.space != Space::kGm)
+      core.Unsupported("a LocalTensor with enableMixDualMaster", call.site);
+    if (core.id().is_cube) return RunAsMaster(core, object, command, call);
   }
   if (command.kind == kGetTile && talk.stream) {
     if (command.dst.space == Space::kGm)
@@ -251,6 +290,7 @@ bool Run(MatmulObject& object, const MatmulCommand& command, const Call& call) {
 void Wait(MatmulObject& object, const Call& call) {
   Core& core = CurrentCore(call);
   Conversation& talk = ConversationOf(core, object, call);
+  if (core.id().is_cube) return;
   if (talk.later.empty()) {
     core.Hang({.kind = Kind::kDeadlock,
                .site = call.site,

@@ -217,7 +217,7 @@ void Engine::Store(const Bench& bench, const Order& order, const View& dst) {
                         .dst_stride = place.stride,
                         .row_major = job.c.format != MatrixFormat::kNz,
                         .quantization = quantization,
-                        .relu = job.options.relu,
+
                         .split_channels = place.splits_channels,
                         .scale = job.scale,
                         .column_scales = &scales};

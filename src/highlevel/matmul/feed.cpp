@@ -176,6 +176,10 @@ void Feed::LoadPanel(const Bench& bench, const Panel& panel) const {
     return copy(panel.view, reinterpret_cast<const void*>(operand.view.address), part.row, part.column,
                 part.rows, part.columns, job.user_info, job.user_data);
   }
+  if (operand.format == MatrixFormat::kScalar) {
+    return FillMatrix(panel.view, shape_.type, {1, shape_.panel_bytes / kBlockBytes, 0, 0}, operand.scalar,
+                      bench.call);
+  }
   if (!is_a && job.c.format != MatrixFormat::kNd && outer % shape_.outer.unit != 0)
     ZeroL1(bench, panel.view, shape_.panel_bytes);
 

@@ -53,7 +53,7 @@ std::pair<uint32_t, Request> Link::Collect(Core& cube, Site site) {
   const Signals signals = cube.slot().Wait(MailboxOf(cube, 0), site);
   if (signals == nullptr) {
     cube.Hang(cube.slot().scheduler->ExplainDeadlock(
-        cube.slot(), "REGIST_MATMUL_OBJ waits for its vector cores to call Matmul or to finish"));
+        cube.slot(), "Matmul waits for its vector cores to call it, or to finish"));
   }
   const std::scoped_lock lock(mutex_);
   const uint32_t client = !posted_[0].empty() && posted_[0].front().signal == signals->front() ? 0 : 1;

@@ -51,6 +51,12 @@ class Link {
   std::array<std::deque<Request>, kMaxClients> posted_;
 };
 
+// Orders the cube core behind a request that has arrived.
+inline void Follow(Core& cube, const Request& request) {
+  if (CoreObserver* observer = cube.observer())
+    observer->OnAwait({&request.signal, 1}, request.order.call.site);
+}
+
 // Runs the clients' requests until they have all left. `objects` are the cube core's own.
 void Serve(Core& core, Link& link, std::span<MatmulObject* const> objects, Site site);
 

@@ -37,7 +37,7 @@ class Server {
     if (!WantsSibling(0) || !WantsSibling(1)) return false;
     const Request& first = waiting_[0].front();
     Request& second = waiting_[1].front();
-    Follow(second);
+    Follow(core_, second);
     second.order.follows_sibling = !first.order.command.fake;
     // With both operands shared there is only one product.
     second.order.command.fake |= second.order.job.a.shared && second.order.job.b.shared &&
@@ -54,15 +54,10 @@ class Server {
     return true;
   }
 
-  void Follow(const Request& request) {
-    if (CoreObserver* observer = core_.observer())
-      observer->OnAwait({&request.signal, 1}, request.order.call.site);
-  }
-
   void ServeNext(uint32_t client) {
     Request request = std::move(waiting_[client].front());
     waiting_[client].pop_front();
-    Follow(request);
+    Follow(core_, request);
     engine_.LimitL1(request.l1_end);
     Order& order = request.order;
     const Site site = order.call.site;

@@ -19,7 +19,18 @@ void CheckInput(Core& core, const MatmulOperand& operand, char name, const Call&
     core.BadParameter(call, fmt::format("cannot reach matrix {} in {} from the cube core", name,
                                         NameOf(operand.view.space)));
   }
-  const bool is_row = name == 'A' && operand.format == MatrixFormat::kVector;
+  if (operand.transposed && !operand.may_transpose) {
+    core.Note({.kind = Kind::kBadParameter,
+               .severity = BitsOf(operand.type) == 16 ? Severity::kWarning : Severity::kError,
+               .site = call.site,
+               .message = fmt::format("{} transposes matrix {}, whose MatmulType does not allow for that",
+                                      call.api, name),
+               .help = "pass true for ISTRANS, its fourth template argument, and tell the tiling too"});
+  }
+  const bool is_scalar = operand.format == MatrixFormat::kScalar && operand.view.address == 0;
+  if (is_scalar && operand.type != kHalf && operand.type != kFloat)
+    core.BadParameter(call, "takes a scalar for a matrix only in half or float");
+  const bool is_row = is_scalar || (name == 'A' && operand.format == MatrixFormat::kVector);
   if (!is_row && operand.format != MatrixFormat::kNd && operand.format != MatrixFormat::kNz)
     core.BadParameter(call, fmt::format("needs matrix {} in ND or NZ format", name));
   if (operand.view.space == Space::kL1 && operand.format == MatrixFormat::kNd)
@@ -111,7 +122,7 @@ void CheckSettings(Core& core, const MatmulObject& job, const Call& call) {
   }
   CheckInput(core, job.a, 'A', call);
   CheckInput(core, job.b, 'B', call);
-  if (job.c.format == MatrixFormat::kVector || job.c.format == MatrixFormat::kOther)
+  if (job.c.format >= MatrixFormat::kVector)
     core.BadParameter(call, "needs matrix C in ND, ND_ALIGN or NZ format");
   CheckTiling(core, job, call);
   if (job.a.format == MatrixFormat::kVector && (job.tiling.singleCoreM != 1 || job.a.transposed))

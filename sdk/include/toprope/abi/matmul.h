@@ -8,7 +8,7 @@
 
 namespace toprope::cube {
 
-enum class MatrixFormat : uint8_t { kNd, kNz, kNdAligned, kVector, kOther };
+enum class MatrixFormat : uint8_t { kNd, kNz, kNdAligned, kVector, kScalar, kOther };
 // In the order of LayoutMode.
 enum class BatchLayout : uint8_t { kNone, kBsngd, kSbngd, kBngs1s2, kNormal };
 enum class Triangle : uint8_t { kNone, kUpper, kLower };
@@ -19,20 +19,22 @@ struct MatmulOperand {
   MatrixFormat format = MatrixFormat::kNd;
   BatchLayout layout = BatchLayout::kNone;
   bool shared = false;  // IBShare: both vector cores use the same matrix.
+  bool may_transpose = false;
   bool transposed = false;
   View view{};
+  uint64_t scalar = 0;  // The bits of every element, in kScalar format.
 };
 
 struct MatmulOptions {
   bool loads_panels = false;  // MDL: one copy brings a whole step into L1, not one tile.
   bool long_rows = false;
   bool sparse = false;
-  bool relu = false;
+
   bool splits_channels = false;
   bool partial_output = false;
   bool outer_product = false;
   bool bias_per_batch = true;
-  bool dual_master = false;
+  bool dual_master = false;  // The cube core runs the kernel too, and does not wait to be told what to do.
   Triangle triangle = Triangle::kNone;
   const char* unsupported = nullptr;  // An option that is set but not modelled.
 };

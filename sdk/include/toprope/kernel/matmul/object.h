@@ -41,16 +41,20 @@ class MatmulBase {
     object_.cursor = {};
   }
 
-  void SetOrgShape(int m, int n, int k) { SetOrgShape(m, n, k, k); }
-  void SetOrgShape(int m, int n, int ka, int kb, int c_columns = 0) {
+  void SetOrgShape(int m, int n, int k, Site site = Site::Here()) { SetOrgShape(m, n, k, k, 0, site); }
+  void SetOrgShape(int m, int n, int ka, int kb, int c_columns = 0, Site site = Site::Here()) {
+    RequireEnabled(kConfig.enableSetOrgShape, {"SetOrgShape", site});
     object_.tiling.M = m;
     object_.tiling.N = n;
     object_.tiling.Ka = ka;
     object_.tiling.Kb = kb;
     object_.c_columns = c_columns;
   }
-  void SetSingleShape(int m, int n, int k) { SetTail(m, n, k); }
-  void SetTail(int m = -1, int n = -1, int k = -1) {
+  void SetTail(int m = -1, int n = -1, int k = -1, Site site = Site::Here()) {
+    RequireEnabled(kConfig.enableSetTail, {"SetTail", site});
+    SetSingleShape(m, n, k);
+  }
+  void SetSingleShape(int m, int n, int k) {
     if (m != -1) object_.tiling.singleCoreM = m;
     if (n != -1) object_.tiling.singleCoreN = n;
     if (k != -1) object_.tiling.singleCoreK = k;
@@ -58,32 +62,43 @@ class MatmulBase {
   }
 
   void SetTensorA(const Global<typename A::T>& a, bool transposed = false) {
-    Bind(object_.a, ViewOf(a), transposed);
+    Bind<A>(object_.a, ViewOf(a), transposed);
   }
   void SetTensorA(const Local<typename A::T>& a, bool transposed = false, Site site = Site::Here()) {
-    Bind(object_.a, Share(ViewOf(a), {"SetTensorA", site}), transposed);
+    Bind<A>(object_.a, Share(ViewOf(a), {"SetTensorA", site}), transposed);
   }
   void SetTensorB(const Global<typename B::T>& b, bool transposed = false) {
-    Bind(object_.b, ViewOf(b), transposed);
+    Bind<B>(object_.b, ViewOf(b), transposed);
   }
   void SetTensorB(const Local<typename B::T>& b, bool transposed = false, Site site = Site::Here()) {
-    Bind(object_.b, Share(ViewOf(b), {"SetTensorB", site}), transposed);
+    Bind<B>(object_.b, Share(ViewOf(b), {"SetTensorB", site}), transposed);
   }
-  void SetBias(const Global<typename Bias::T>& bias) { Bind(object_.bias, ViewOf(bias), false); }
+  void SetTensorA(typename A::T value) { BindScalar(object_.a, value); }
+  void SetTensorB(typename B::T value) { BindScalar(object_.b, value); }
+  void SetBias(const Global<typename Bias::T>& bias, Site site = Site::Here()) {
+    RequireEnabled(kConfig.enableSetBias, {"SetBias", site});
+    Bind<Bias>(object_.bias, ViewOf(bias), false);
+  }
   void SetBias(const Local<typename Bias::T>& bias, Site site = Site::Here()) {
-    Bind(object_.bias, Share(ViewOf(bias), {"SetBias", site}), false);
+    RequireEnabled(kConfig.enableSetBias, {"SetBias", site});
+    Bind<Bias>(object_.bias, Share(ViewOf(bias), {"SetBias", site}), false);
   }
   void DisableBias() { object_.bias.view = {}; }
   void ClearBias() { DisableBias(); }
   void SetSparseIndex(const Global<uint8_t>& indices) { object_.sparse_indices = ViewOf(indices); }
 
-  void SetQuantScalar(uint64_t scale) {
+  void SetQuantScalar(uint64_t scale, Site site = Site::Here()) {
+    RequireEnabled(kConfig.enableQuantVector, {"SetQuantScalar", site});
     object_.scale = scale;
     object_.has_scale = true;
     object_.scales = {};
   }
-  void SetQuantVector(const Global<uint64_t>& scales) { object_.scales = ViewOf(scales); }
+  void SetQuantVector(const Global<uint64_t>& scales, Site site = Site::Here()) {
+    RequireEnabled(kConfig.enableQuantVector, {"SetQuantVector", site});
+    object_.scales = ViewOf(scales);
+  }
   void SetQuantVector(const Local<uint64_t>& scales, Site site = Site::Here()) {
+    RequireEnabled(kConfig.enableQuantVector, {"SetQuantVector", site});
     object_.scales = Share(ViewOf(scales), {"SetQuantVector", site});
   }
   void SetHF32(bool enabled = false, int32_t rounding = 0) {
@@ -92,7 +107,10 @@ class MatmulBase {
   }
 
   void SetUserDefInfo(uint64_t info) { object_.user_info = info; }
-  void SetSelfDefineData(uint64_t data) { object_.user_data = data; }
+  void SetSelfDefineData(uint64_t data, Site site = Site::Here()) {
+    RequireEnabled(kConfig.enableSetDefineData, {"SetSelfDefineData", site});
+    object_.user_data = data;
+  }
   void SetSubBlockIdx(uint8_t index) { sub_block_ = index; }
   uint8_t GetSubBlockIdx() const { return sub_block_; }
   template <typename T>
@@ -144,8 +162,6 @@ class MatmulBase {
 
   void End(Site site = Site::Here()) { Run({Kind::kEnd}, {"End", site}); }
 
-  void SetTensorA(typename A::T, Site site = Site::Here()) { StopUnsupported("a scalar matrix A", site); }
-  void SetTensorB(typename B::T, Site site = Site::Here()) { StopUnsupported("a scalar matrix B", site); }
   template <typename T>
   void SetAntiQuantScalar(T, T, Site site = Site::Here()) {
     StopUnsupported("SetAntiQuantScalar", site);
@@ -166,6 +182,7 @@ class MatmulBase {
     return sync ? Wait::kNow : later ? Wait::kLater : Wait::kNever;
   }
   bool Run(const cube::MatmulCommand& command, const Call& call) {
+    RequireEnabled(kConfig.enableGetTensorC || command.kind != Kind::kGetTile, call);
     if constexpr (is_client) {
       return cube::client::Run(object_, command, call);
     } else {
@@ -181,6 +198,10 @@ class MatmulBase {
                              Callbacks::Untyped()};
 
  private:
+  // On the chip, the code of a call that is switched off is left out.
+  static void RequireEnabled(bool enabled, const Call& call) {
+    if (!enabled) StopBadParameter("is switched off in this object's MatmulConfig", call);
+  }
   static View Share(const View& tensor, [[maybe_unused]] const Call& call) {
     if constexpr (is_client) {
       return cube::client::Share(tensor, call);
@@ -188,10 +209,19 @@ class MatmulBase {
       return tensor;
     }
   }
+  template <class Type>
   void Bind(cube::MatmulOperand& operand, const View& view, bool transposed) {
+    operand = MatmulOperandOf<Type>();
     operand.view = view;
     operand.transposed = transposed;
     object_.cursor = {};
+  }
+  template <typename T>
+  void BindScalar(cube::MatmulOperand& operand, T value) {
+    // The row runs along K, which for B is the transposed way.
+    Bind<AscendC::MatmulType<AscendC::TPosition::GM, CubeFormat::SCALAR, T, true>>(
+        operand, {.space = Space::kGm}, &operand == &object_.b);
+    operand.scalar = ToBits(value);
   }
 
   uint8_t sub_block_ = 0;

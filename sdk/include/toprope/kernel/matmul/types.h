@@ -135,9 +135,14 @@ constexpr cube::MatmulOperand MatmulOperandOf() {
                               : Type::format == CubeFormat::NZ       ? MatrixFormat::kNz
                               : Type::format == CubeFormat::ND_ALIGN ? MatrixFormat::kNdAligned
                               : Type::format == CubeFormat::VECTOR   ? MatrixFormat::kVector
+                              : Type::format == CubeFormat::SCALAR   ? MatrixFormat::kScalar
                                                                      : MatrixFormat::kOther;
-  return {kDataTypeOf<typename Type::T>, SpaceOf(Type::pos), format,
-          static_cast<cube::BatchLayout>(Type::layout), Type::ibShare};
+  return {kDataTypeOf<typename Type::T>,
+          SpaceOf(Type::pos),
+          format,
+          static_cast<cube::BatchLayout>(Type::layout),
+          Type::ibShare,
+          Type::isTrans};
 }
 
 // The options that are not named here tune speed or code size, and change no result.
@@ -146,7 +151,7 @@ constexpr cube::MatmulOptions MatmulOptionsOf(const MatmulConfig& config, bool s
   return {.loads_panels = config.doMultiDataLoad || config.doSpecialMDL,
           .long_rows = config.intrinsicsCheck,
           .sparse = sparse,
-          .relu = config.enableRelu,
+
           .splits_channels = config.isEnableChannelSplit,
           .partial_output = config.isPartialOutput,
           .outer_product = config.scheduleType == ScheduleType::OUTER_PRODUCT,
@@ -154,6 +159,7 @@ constexpr cube::MatmulOptions MatmulOptionsOf(const MatmulConfig& config, bool s
           .dual_master = config.enableMixDualMaster,
           .triangle = triangle,
           .unsupported = config.intraBlockPartSum ? "Matmul with intraBlockPartSum"
+                         : config.enableRelu      ? "Matmul with enableRelu"
                          : config.isCO1Shared     ? "Matmul with isCO1Shared"
                          : config.bmmOutMode != SINGLE_BATCH
                              ? "Matmul with a bmmOutMode other than SINGLE_BATCH"
