@@ -15,6 +15,7 @@ static_assert(IsSameType<half, half>::value && !IsSameType<half, float>::value &
 static_assert(std::is_same_v<Conditional<false, int, half>::type, half>);
 static_assert(DivCeil(64, 32) == 2 && DivCeil(65, 32) == 3 && GetDataBlockSizeInBytes() == 32);
 static_assert(ScalarCountLeadingZero(0x0FFF) == 52 && ScalarGetSFFValue<0>(0b0111) == 3);
+static_assert(SoftMaxFlashV2TilingFuncImpl(8, 64, 4, 4, 32768).srcSize == 8 * 64);
 
 TEST(ScalarBits, AreTheIeeeEncoding) {
   EXPECT_EQ(GetScalarBitcodeValue(1.5F), 0x3FC00000U);
@@ -75,6 +76,23 @@ TEST(TQueBind, OrdersACopyInBeforeACopyOut) {
             })),
             "");
   EXPECT_THAT(out.values(), ElementsAre(9, 1, 2, 3, 9));
+}
+
+TEST(TQue, FreeAllEventHandsItsFlagsToTheNextQueue) {
+  const auto run = [](bool frees) {
+    return FindingsOf(RunKernel([=] {
+      TPipe pipe;
+      TQue<QuePosition::VECIN, 1> queues[9];
+      for (auto& queue : queues) {
+        pipe.InitBuffer(queue, 1, 32);
+        LocalTensor<float> tile = queue.AllocTensor<float>();
+        queue.FreeTensor(tile);
+        if (frees) queue.FreeAllEvent();
+      }
+    }));
+  };
+  EXPECT_EQ(run(true), "");
+  EXPECT_THAT(run(false), testing::HasSubstr("event"));
 }
 
 TEST(TQueSync, OrdersItsTwoPipes) {
@@ -272,6 +290,7 @@ TEST(Assertions, OnlyTrapActsInADeviceBuild) {
   });
   ASSERT_THAT(result, FindsOnly(Kind::kAssertion, "Trap"));
   EXPECT_EQ(result.findings[0].site.line(), line);
+  EXPECT_THAT(RunKernel([] { trap(); }), FindsOnly(Kind::kAssertion, "Trap"));
 }
 
 }  // namespace
