@@ -10,8 +10,9 @@ namespace {
 using namespace AscendC;
 using testing::ElementsAre;
 
-static_assert(IsSameType<half, half>::value && !IsSameType<half, float>::value &&
-              Std::is_same<int, int>::value);
+static_assert(IsSameType<half, half>::value);
+static_assert(!IsSameType<half, float>::value);
+static_assert(!Std::is_same<int, const int>::value);
 static_assert(std::is_same_v<Conditional<false, int, half>::type, half>);
 static_assert(DivCeil(64, 32) == 2 && DivCeil(65, 32) == 3 && GetDataBlockSizeInBytes() == 32);
 static_assert(ScalarCountLeadingZero(0x0FFF) == 52 && ScalarGetSFFValue<0>(0b0111) == 3);
