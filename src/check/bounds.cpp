@@ -52,8 +52,12 @@ bool Bounds::ExplainGlobal(const Call& call, const Access& access, Interval hull
 
 bool Bounds::ExplainLocal(const Call& call, const Access& access, Interval hull, const Buffer* buffer) {
   if (buffer == nullptr) {
-    ExplainPastTensor(call, access, hull, Severity::kError);
-    return false;
+    // The cube works in whole fractals, and programs that run well often leave those of padding out of a
+    // size.
+    const Space space = access.view->space;
+    const bool in_l0 = space == Space::kL0A || space == Space::kL0B || space == Space::kL0C;
+    ExplainPastTensor(call, access, hull, in_l0 ? Severity::kWarning : Severity::kError);
+    return in_l0;
   }
   const uint64_t end = buffer->address + buffer->bytes;
   if (hull.begin >= buffer->address && hull.end <= end) {
@@ -82,7 +86,10 @@ void Bounds::ExplainPastTensor(const Call& call, const Access& access, Interval 
                                       : fmt::format("{}, ending {} past its tensor", Describe(call, access),
                                                     Bytes(hull.bytes() - view.bytes));
     AddOrigin(finding, view);
-    if (severity == Severity::kWarning) {
+    if (view.space != Space::kGm && view.buffer == 0) {
+      if (severity == Severity::kWarning)
+        finding.help = "size it in whole fractals, or what follows it is at risk";
+    } else {
       finding.notes.push_back({Site(), fmt::format("the access stays inside the tensor's {}",
                                                    view.space == Space::kGm ? "allocation" : "buffer")});
     }

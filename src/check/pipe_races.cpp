@@ -147,7 +147,9 @@ void PipeRaces::Report(const Instruction& instruction, const Hazard& hazard) {
   // as good as finished its earlier reads.
   const bool read_is_ahead = was_read && (from == Pipe::kS || from == to);
   const bool same_bytes = WritesSameBytes(instruction, hazard);
-  const Severity severity = read_is_ahead || same_bytes ? Severity::kWarning : Severity::kError;
+  // The reference's samples have a barrier after loading the scales, but it states no such rule.
+  const bool own_scales = earlier.use.space == Space::kFixpipe && from == to;
+  const Severity severity = read_is_ahead || same_bytes || own_scales ? Severity::kWarning : Severity::kError;
 
   reporter_.Once(Kind::kPipeRace, severity, instruction.call.site, earlier.call.site, [&](Finding& finding) {
     finding.message = fmt::format("{} that {} may still be {}{}", Describe(instruction.call, *hazard.access),

@@ -77,6 +77,27 @@ TEST(Fixpipe, DequantisesByTheRegisters) {
     ASSERT_EQ(out.data()[index].bits(), half(exact[index] * 0.375).bits());
 }
 
+TEST(Fixpipe, OnlyWarnsOfScalesUsedWithoutABarrier) {
+  const DeviceArray<uint64_t> scales(std::vector<uint64_t>(16, std::bit_cast<uint32_t>(1.0F)));
+  const DeviceArray<int8_t> ones(std::vector<int8_t>(512, 1));
+  const DeviceArray<half> out(256);
+  const auto kernel = [&] {
+    const OnChip<int8_t> chip;
+    const LocalTensor<uint64_t> in_l1(TPosition::C1, 131072, 16), table(TPosition::C2PIPE2GM, 0, 16);
+    DataCopy(in_l1, scales.As<GlobalTensor>(), 16);
+    chip.Load(ones, ones, 16, 16, 32);
+    Mmad(chip.c, chip.a2, chip.b2, {16, 16, 32, 0, false, true});
+    Order<HardEvent::M_FIX>();
+    DataCopy(table, in_l1, DataCopyParams(1, 1, 0, 0));
+    SetFixPipeConfig(table);
+    DataCopy(out.As<GlobalTensor>(), chip.c, DataCopyCO12DstParams(16, 16, 16, 16, VDEQF16, 0, false, false));
+  };
+  const LaunchResult result = RunKernel(kernel, kOnCube);
+  ASSERT_THAT(result, FindsOnly(Kind::kPipeRace, "of FB"));
+  EXPECT_EQ(result.findings[0].severity, Severity::kWarning);
+  EXPECT_EQ(static_cast<float>(out.data()[255]), 32);
+}
+
 TEST(Fixpipe, SplitsChannels) {
   const DeviceArray<float> out(kM * 40);
   const auto exact = WithProduct<float>([&](const LocalTensor<float>& c) {
