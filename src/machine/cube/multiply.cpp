@@ -23,8 +23,6 @@ using cube::Multiplication;
 using cube::Precision;
 
 constexpr size_t kStripVectors = kFractalRows / kFloatLanes;
-// As many rows as keep the sums in registers.
-constexpr size_t kTileRows = kStripVectors == 1 ? 8 : kStripVectors == 2 ? 6 : 4;
 constexpr size_t kMaxRowWords = 32;
 
 // HF32 keeps 11 fraction bits.
@@ -92,6 +90,11 @@ HWY_INLINE Ints SaturatingAdd(Ints a, Ints b) {
 // One strip of the product, some rows at a time.
 template <typename T>
 struct Strip {
+  // As many rows as keep the sums in registers. Integers need some for their products too.
+  static constexpr size_t kTileRows = kStripVectors == 1                             ? 8
+                                      : kStripVectors == 2 && !std::is_integral_v<T> ? 6
+                                                                                     : 4;
+
   T* c;
   const T* a;
   const T* b;

@@ -1,6 +1,7 @@
 // Copies between row-major and fractal matrices, and the enhanced overloads.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "isa/names.h"
@@ -34,6 +35,35 @@ void RequireStride(Core& core, uint32_t stride, uint32_t items, uint32_t most, c
   core.RequireRange(stride, items > 1 ? 1 : 0, most, name, call);
 }
 
+// Strips and rows both tend to lie a power of two apart, where the host's cache holds few of them and its
+// prefetcher gives up. So a few rows move together, filling whole lines, while later ones are fetched.
+void ScatterRows(std::byte* out, Layout strips, const std::byte* in, uint64_t src_stride,
+                 uint64_t row_bytes) {
+  constexpr uint64_t kRowsAhead = 8;
+  const uint64_t blocks = row_bytes / kBlockBytes;
+  const auto move_rows = [=](uint64_t first, auto count) {
+    const uint64_t rows = count;
+    const uint64_t ahead = first + kRowsAhead + rows <= strips.count ? kRowsAhead * src_stride : 0;
+    for (uint64_t block = 0; block < blocks; ++block) {
+#pragma GCC unroll 4
+      for (uint64_t row = 0; row < rows; ++row) {
+        const std::byte* const from = in + (first + row) * src_stride + block * kBlockBytes;
+        __builtin_prefetch(from + ahead, 0, 2);
+        std::memcpy(out + (first + row) * strips.stride + block * strips.outer_stride, from, kBlockBytes);
+      }
+    }
+  };
+  constexpr std::integral_constant<uint64_t, 4> kTogether;
+  uint64_t row = 0;
+  for (; row + kTogether <= strips.count; row += kTogether) move_rows(row, kTogether);
+  move_rows(row, strips.count - row);
+  for (row = 0; row_bytes % kBlockBytes != 0 && row < strips.count; ++row) {
+    std::byte* const last = out + row * strips.stride + blocks * strips.outer_stride;
+    std::memset(last, 0, kBlockBytes);
+    std::memcpy(last, in + row * src_stride + blocks * kBlockBytes, row_bytes % kBlockBytes);
+  }
+}
+
 void CopyMatrixToStrips(Core& core, Pipe pipe, const View& dst, const View& src, DataType type,
                         const NdToNz& shape, const Call& call) {
   const uint64_t element = BitsOf(type) / 8;
@@ -44,17 +74,6 @@ void CopyMatrixToStrips(Core& core, Pipe pipe, const View& dst, const View& src,
                       .outer_count = static_cast<uint32_t>(WholeBlocks(row_bytes) / kBlockBytes),
                       .stride = uint64_t{shape.dst_row_stride} * kBlockBytes,
                       .outer_stride = uint64_t{shape.dst_strip_stride} * kBlockBytes};
-  // Calls visit(dst offset, src offset, bytes) for each block.
-  const auto for_each_block = [&](auto visit) {
-    for (uint64_t row = 0; row < shape.rows; ++row) {
-      uint64_t to = row * strips.stride;
-      uint64_t done = 0;
-      for (; done + kBlockBytes <= row_bytes; done += kBlockBytes, to += strips.outer_stride) {
-        visit(to, row * src_stride + done, kBlockBytes);
-      }
-      if (done < row_bytes) visit(to, row * src_stride + done, row_bytes - done);
-    }
-  };
   Access accesses[] = {{&dst, Mode::kWrite,
                         shape.dst_row_stride == 1 ? Layout::Strided(uint64_t{shape.rows} * kBlockBytes,
                                                                     strips.outer_count, strips.outer_stride)
@@ -62,14 +81,15 @@ void CopyMatrixToStrips(Core& core, Pipe pipe, const View& dst, const View& src,
                        {&src, Mode::kRead, Layout::Strided(row_bytes, shape.rows, src_stride),
                         static_cast<uint32_t>(element)}};
   const auto trace = [&](Dataflow& flow) {
-    for_each_block(
-        [&](uint64_t to, uint64_t from, uint64_t bytes) { flow.Copy(At(dst, to), At(src, from), bytes); });
+    for (uint64_t row = 0; row < shape.rows; ++row) {
+      for (uint64_t done = 0; done < row_bytes; done += kBlockBytes) {
+        flow.Copy(At(dst, row * strips.stride + done / kBlockBytes * strips.outer_stride),
+                  At(src, row * src_stride + done), std::min<uint64_t>(row_bytes - done, kBlockBytes));
+      }
+    }
   };
   core.Issue({call, pipe, Opcode::kTransfer, type, shape.rows * strips.outer_count, accesses, trace});
-  for_each_block([out = accesses[0].data, in = accesses[1].data](uint64_t to, uint64_t from, uint64_t bytes) {
-    if (bytes != kBlockBytes) std::memset(out + to, 0, kBlockBytes);
-    std::memcpy(out + to, in + from, bytes);
-  });
+  ScatterRows(accesses[0].data, strips, accesses[1].data, src_stride, row_bytes);
 }
 
 }  // namespace
