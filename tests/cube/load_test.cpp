@@ -122,6 +122,14 @@ TEST(LoadData3D, ComputesAPaddedStridedDilatedConvolution) {
   EXPECT_EQ(c.values(), Product(unfolded, filters.values(), kM, kFilters, kK));
 }
 
+TEST(LoadData, RefusesTheParametersOfAnotherChip) {
+  const auto kernel = [] {
+    const OnChip<half> chip;
+    LoadData(chip.a2, chip.a1, LoadData2DParamsV2());
+  };
+  EXPECT_THAT(RunKernel(kernel, kOnCube), FindsOnly(Kind::kUnsupported, "LoadData2DParamsV2"));
+}
+
 TEST(Fill, WritesBlocksWithGapsInL1) {
   const DeviceArray<int16_t> out(64);
   const LaunchResult result = RunKernel(

@@ -26,6 +26,12 @@ inline void LoadData(const LocalTensor<T>& dst, const toprope::TensorBase<PrimT<
 }
 
 template <typename T>
+inline void LoadData(const LocalTensor<T>&, const toprope::TensorBase<PrimT<T>>&, const LoadData2DParamsV2&,
+                     toprope::Site site = toprope::Site::Here()) {
+  toprope::StopUnsupported("LoadData with LoadData2DParamsV2, which is for dav-3510", site);
+}
+
+template <typename T>
 inline void LoadDataWithTranspose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                                   const LoadData2dTransposeParams& params,
                                   toprope::Site site = toprope::Site::Here()) {

@@ -26,6 +26,29 @@ struct LoadData2DParams {
 };
 using LoadData2dParams = LoadData2DParams;
 
+// For dav-3510. Programs for both chips name it in code that is compiled, but never run, on dav-2201.
+struct LoadData2DParamsV2 {
+  LoadData2DParamsV2() {}
+  LoadData2DParamsV2(uint32_t first_row, uint32_t first_column, uint16_t rows, uint16_t columns,
+                     int32_t source_stride, uint16_t destination_stride, bool transpose, uint8_t stream)
+      : mStartPosition(first_row),
+        kStartPosition(first_column),
+        mStep(rows),
+        kStep(columns),
+        srcStride(source_stride),
+        dstStride(destination_stride),
+        ifTranspose(transpose),
+        sid(stream) {}
+  uint32_t mStartPosition = 0;
+  uint32_t kStartPosition = 0;
+  uint16_t mStep = 0;
+  uint16_t kStep = 0;
+  int32_t srcStride = 0;
+  uint16_t dstStride = 0;
+  bool ifTranspose = false;
+  uint8_t sid = 0;
+};
+
 struct LoadData2dTransposeParams {
   LoadData2dTransposeParams() {}
   LoadData2dTransposeParams(uint16_t first, uint8_t count, uint16_t source_stride, uint16_t gap,

@@ -83,24 +83,42 @@ TOPROPE_RESULT_COPY(copy_matrix_cc_to_cbuf, kL1)
 #undef TOPROPE_LOADS
 #undef TOPROPE_RESULT_COPY
 
+namespace toprope::raw {
+
+constexpr cube::Product::Start StartOf(bool from_bias, bool from_zero) {
+  using Start = cube::Product::Start;
+  return from_zero ? Start::kZero : from_bias ? Start::kBias : Start::kAccumulate;
+}
+
 // The high half of `c` holds the address in the bias table.
 template <typename Sum, typename T>
-inline void mad(Sum* c, T* a, T* b, uint16_t m, uint16_t k, uint16_t n, uint8_t unit_flag, bool k_aligned,
-                bool from_bias, bool from_zero, TOPROPE_SITE) {
-  using Start = toprope::cube::Product::Start;
-  const Start start = from_zero ? Start::kZero : from_bias ? Start::kBias : Start::kAccumulate;
-  const toprope::View bias =
+void Multiply(Sum* c, T* a, T* b, cube::Product product, const Call& call) {
+  const Site site = call.site;
+  const View bias =
       TOPROPE_IN(kBias, reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(c) >> 32 & UINT16_MAX));
-  toprope::cube::MultiplyAdd(TOPROPE_IN(kL0C, c), toprope::kDataTypeOf<Sum>, TOPROPE_IN(kL0A, a),
-                             TOPROPE_IN(kL0B, b), toprope::kDataTypeOf<T>,
-                             {m, n, k, start, unit_flag, k_aligned, false, &bias}, {"mad", site});
+  product.bias = &bias;
+  cube::MultiplyAdd(TOPROPE_IN(kL0C, c), kDataTypeOf<Sum>, TOPROPE_IN(kL0A, a), TOPROPE_IN(kL0B, b),
+                    kDataTypeOf<T>, product, call);
 }
 
 // `shape` has the repeats, their length and their gap in its lowest three 16-bit fields.
+inline Bursts FillShape(uint64_t shape) {
+  const auto field = [&](int index) { return static_cast<uint32_t>(shape >> (16 * index) & INT16_MAX); };
+  return {field(0), field(1), 0, field(2)};
+}
+
+}  // namespace toprope::raw
+
+template <typename Sum, typename T>
+inline void mad(Sum* c, T* a, T* b, uint16_t m, uint16_t k, uint16_t n, uint8_t unit_flag, bool k_aligned,
+                bool from_bias, bool from_zero, TOPROPE_SITE) {
+  toprope::raw::Multiply(
+      c, a, b, {m, n, k, toprope::raw::StartOf(from_bias, from_zero), unit_flag, k_aligned}, {"mad", site});
+}
+
 template <typename T>
 inline void create_cbuf_matrix(T* dst, int64_t shape, toprope::raw::Scalar<T> value, TOPROPE_SITE) {
-  const auto field = [&](int index) { return static_cast<uint32_t>(shape >> (16 * index) & INT16_MAX); };
-  toprope::cube::FillMatrix(TOPROPE_IN(kL1, dst), toprope::kDataTypeOf<T>, {field(0), field(1), 0, field(2)},
+  toprope::cube::FillMatrix(TOPROPE_IN(kL1, dst), toprope::kDataTypeOf<T>, toprope::raw::FillShape(shape),
                             toprope::ToBits(value), {"create_cbuf_matrix", site});
 }
 
