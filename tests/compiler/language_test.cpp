@@ -42,6 +42,16 @@ __global__ __vector__ void K() {
   EXPECT_THAT(Output("toprope run k.asc"), AllOf(HasSubstr("host 1\n"), HasSubstr("kernel 1\n")));
 }
 
+TEST_F(Compiler, InstantiatesAKernelThatAGenericLambdaLaunches) {
+  Write("k.asc", R"(#include "kernel_operator.h"
+template <typename T>
+__global__ __vector__ void K() { AscendC::PRINTF("bytes %d\n", static_cast<int>(sizeof(T))); }
+template <typename Launch>
+void Dispatch(Launch launch) { launch(int16_t{}); }
+)" + MainThatRuns("Dispatch([&](auto value) { K<decltype(value)><<<1, nullptr, stream>>>(); })"));
+  EXPECT_THAT(Output("toprope run k.asc"), HasSubstr("bytes 2\n"));
+}
+
 TEST_F(Compiler, RunsEveryFeatureOfTheLanguageThroughClang) {
   if (Shell("command -v clang++").status != 0) GTEST_SKIP() << "clang++ is not installed";
   Take("language.asc");

@@ -41,7 +41,7 @@ class Instantiators {
         names_.insert(unit.NameOf(function));
       }
     }
-    all_ |= IsNamedOutsideFunctions();
+    all_ |= IsNamedOutsideFunctions() || IsNamedBesideAGenericLambda();
   }
 
   bool Includes(const Function& function) const {
@@ -64,6 +64,20 @@ class Instantiators {
       begin = function.body == kNone ? function.name + 1 : unit_.EndOf(function);
     }
     return Mentions(begin, unit_.tokens.size());
+  }
+
+  // Any template that is handed the lambda may be the one that instantiates it.
+  bool IsNamedBesideAGenericLambda() const {
+    const Tokens& tokens = unit_.tokens;
+    for (const Function& function : unit_.outline.functions) {
+      if (function.side != Side::kHost || !Includes(function)) continue;
+      for (size_t i = function.body; i < unit_.EndOf(function); ++i) {
+        if (tokens[i] == "]" && tokens[i + 1] == "(" &&
+            tokens.FindOutside(i + 2, tokens[i + 1].partner, {"auto"}) != kNone)
+          return true;
+      }
+    }
+    return false;
   }
 
   const Unit& unit_;
