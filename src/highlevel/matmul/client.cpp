@@ -102,7 +102,8 @@ void CopyToUb(Core& core, const View& dst, const View& src, const Layout& layout
 
 void Post(Core& core, Request request) {
   request.l1_end = L1Below(core, core.buffer_table.pipe.used[static_cast<size_t>(Space::kL1)]);
-  ClientOf(core, request.order.call).link->Post(core, std::move(request));
+  Link& link = *ClientOf(core, request.order.call).link;
+  link.Post(core, std::move(request));
 }
 
 Order OrderOnly(const Call& call) { return {{}, {kEnd}, call, nullptr, Space::kNone}; }
