@@ -19,9 +19,9 @@ void CheckInput(Core& core, const MatmulOperand& operand, char name, const Call&
     core.BadParameter(call, fmt::format("cannot reach matrix {} in {} from the cube core", name,
                                         NameOf(operand.view.space)));
   }
-  if (operand.transposed && !operand.may_transpose) {
+  // Fractals of 16-bit types are square, so either way takes the same room.
+  if (operand.transposed && !operand.may_transpose && BitsOf(operand.type) != 16) {
     core.Note({.kind = Kind::kBadParameter,
-               .severity = BitsOf(operand.type) == 16 ? Severity::kWarning : Severity::kError,
                .site = call.site,
                .message = fmt::format("{} transposes matrix {}, whose MatmulType does not allow for that",
                                       call.api, name),
