@@ -19,6 +19,30 @@ struct Line {
   std::vector<Footprint> footprints;
 };
 
+// Makes one footprint of tiles that lie side by side or on each other, before they are taken apart into rows.
+void JoinTiles(Line& line) {
+  const auto shape = [](const Layout& x) {
+    return std::tuple(x.count, x.stride, x.outer_count, x.outer_stride);
+  };
+  std::ranges::sort(line.footprints, {}, &Footprint::address);
+  std::vector<Footprint> joined;
+  for (const Footprint& tile : line.footprints) {
+    Footprint* last = joined.empty() ? nullptr : &joined.back();
+    if (last != nullptr && shape(last->layout) == shape(tile.layout) && last->layout.byte_masks == nullptr &&
+        tile.layout.byte_masks == nullptr && tile.address <= last->address + last->layout.bytes) {
+      last->layout.bytes = std::max(last->layout.bytes, tile.address + tile.layout.bytes - last->address);
+    } else {
+      joined.push_back(tile);
+    }
+  }
+  line.runs = 0;
+  for (Footprint& tile : joined) {
+    tile = tile.Simplified();
+    line.runs += tile.runs();
+  }
+  line.footprints = std::move(joined);
+}
+
 void AddLine(Line& line, std::vector<GlobalRange>& ranges) {
   const auto add = [&](Interval bytes) {
     line.range.address = bytes.begin;
@@ -27,6 +51,7 @@ void AddLine(Line& line, std::vector<GlobalRange>& ranges) {
   };
   // Tiles dealt out to the cores in turn are very many runs that leave no gap.
   if (line.runs > kMostRangesPerLine && line.bytes >= line.hull.bytes()) return add(line.hull);
+  if (line.runs > line.footprints.size()) JoinTiles(line);
   line.footprints.resize(std::min(line.footprints.size(), kMostRangesPerLine));
   for (const Footprint& footprint : line.footprints) {
     uint64_t left = std::max<uint64_t>(1, footprint.runs() * kMostRangesPerLine / line.runs);
