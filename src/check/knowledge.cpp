@@ -1,6 +1,7 @@
 #include "check/knowledge.h"
 
 #include <algorithm>
+#include <atomic>
 
 #include "isa/observer.h"
 
@@ -9,6 +10,8 @@ namespace {
 
 // A core cannot have more outstanding than its counters hold.
 constexpr size_t kSignalsKept = 1024;
+
+std::atomic<uint64_t> board_count = 0;
 
 }  // namespace
 
@@ -19,6 +22,8 @@ PipeClock Knowledge::Of(const Knowledge* knowledge, uint32_t core) {
   const auto entry = std::ranges::lower_bound(entries, core, {}, &Entry::core);
   return entry != entries.end() && entry->core == core ? entry->done : PipeClock();
 }
+
+SignalBoard::SignalBoard() : number_(++board_count) {}
 
 void SignalBoard::Post(Signal signal) {
   const uint32_t core = SenderOf(signal.id);
@@ -38,6 +43,24 @@ const Signal* SignalBoard::Find(uint64_t id) const {
 }
 
 KnowledgeRef SignalBoard::Await(const KnowledgeRef& known, std::span<const uint64_t> ids) {
+  // At a barrier all cores ask for the same join. Each thread keeps it under a reference count of its own, so
+  // that the threads contend for neither the lock nor the count.
+  struct Answer {
+    std::vector<uint64_t> ids;
+    KnowledgeRef before;
+    KnowledgeRef after;
+    uint64_t board = 0;
+  };
+  thread_local Answer last;
+  if (last.board == number_ && last.before == known && std::ranges::equal(ids, last.ids)) return last.after;
+  const auto holder = std::make_shared<KnowledgeRef>(SharedJoin(known, ids));
+  last.ids.assign(ids.begin(), ids.end());
+  last.before = known;
+  last.board = number_;
+  return last.after = KnowledgeRef(holder, holder->get());
+}
+
+KnowledgeRef SignalBoard::SharedJoin(const KnowledgeRef& known, std::span<const uint64_t> ids) {
   const std::lock_guard lock(mutex_);
   const bool repeats = last_result_ && std::ranges::equal(ids, last_ids_) &&
                        (!known || std::ranges::find(last_sources_, known) != last_sources_.end()) &&
@@ -46,32 +69,35 @@ KnowledgeRef SignalBoard::Await(const KnowledgeRef& known, std::span<const uint6
 }
 
 KnowledgeRef SignalBoard::Join(const KnowledgeRef& known, std::span<const uint64_t> ids) {
-  std::vector<Knowledge::Entry> entries;
+  auto joined = std::make_shared<Knowledge>();
+  joined->serial = ++joins_;
+  std::vector<Knowledge::Entry>& entries = joined->entries;
+  entries.reserve(std::max(ids.size(), known ? known->entries.size() : 0));
+  places_.resize(by_core_.size());
+  const auto add = [&](const Knowledge::Entry& entry) {
+    uint32_t& place = places_[entry.core];
+    if (place < entries.size() && entries[place].core == entry.core)
+      return entries[place].done.Raise(entry.done);
+    place = entries.size();
+    entries.push_back(entry);
+  };
   last_sources_.clear();
   const auto add_source = [&](const KnowledgeRef& source) {
     if (!source || std::ranges::find(last_sources_, source) != last_sources_.end()) return false;
     last_sources_.push_back(source);
-    entries.insert(entries.end(), source->entries.begin(), source->entries.end());
+    std::ranges::for_each(source->entries, add);
     return true;
   };
   for (const uint64_t id : ids) {
     if (const Signal* signal = Find(id)) {
-      entries.push_back({signal->done, SenderOf(id)});
       add_source(signal->known);
+      add({signal->done, SenderOf(id)});
     }
   }
   last_is_shared_ = !add_source(known);
 
-  std::ranges::sort(entries, {}, &Knowledge::Entry::core);
-  auto joined = std::make_shared<Knowledge>();
-  joined->serial = ++joins_;
-  for (const Knowledge::Entry& entry : entries) {
-    if (!joined->entries.empty() && joined->entries.back().core == entry.core) {
-      joined->entries.back().done.Raise(entry.done);
-    } else {
-      joined->entries.push_back(entry);
-    }
-  }
+  if (!std::ranges::is_sorted(entries, {}, &Knowledge::Entry::core))
+    std::ranges::sort(entries, {}, &Knowledge::Entry::core);
   last_ids_.assign(ids.begin(), ids.end());
   return last_result_ = std::move(joined);
 }

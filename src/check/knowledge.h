@@ -37,6 +37,8 @@ struct Signal {
 // The signals of a launch's earlier rounds.
 class SignalBoard {
  public:
+  SignalBoard();
+
   // Only between rounds.
   void Post(Signal signal);
   void EndRound() { ++round_; }
@@ -47,8 +49,10 @@ class SignalBoard {
 
  private:
   const Signal* Find(uint64_t id) const;
+  KnowledgeRef SharedJoin(const KnowledgeRef& known, std::span<const uint64_t> ids);
   KnowledgeRef Join(const KnowledgeRef& known, std::span<const uint64_t> ids);
 
+  const uint64_t number_;
   uint32_t round_ = 0;
   std::vector<std::unique_ptr<std::deque<Signal>>> by_core_;
 
@@ -57,6 +61,7 @@ class SignalBoard {
   std::vector<uint64_t> last_ids_;
   std::vector<KnowledgeRef> last_sources_;
   KnowledgeRef last_result_;
+  std::vector<uint32_t> places_;  // By core: its index in the join being made, unless stale.
   uint64_t joins_ = 0;
   bool last_is_shared_ = false;  // It holds nothing but what the signals brought.
 };

@@ -47,7 +47,9 @@ void Slot::RunSegment() {
   if (core_ == nullptr) {
     core_ = TakeCore();
     id = scheduler->grid().IdOf(index, index / scheduler->grid().cores_per_block());
-    fibre_ = context::fiber(std::allocator_arg, BorrowedStack{core_->memory.stack()},
+    // Stacks that all start at one offset in a page would fight for the same few lines of the host's cache.
+    const std::span<std::byte> whole = core_->memory.stack();
+    fibre_ = context::fiber(std::allocator_arg, BorrowedStack{whole.first(whole.size() - index % 16 * 256)},
                             [this](context::fiber&& worker) {
                               worker_ = std::move(worker);
                               RunBlocks();
