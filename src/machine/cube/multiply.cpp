@@ -37,9 +37,10 @@ Floats ToHf32(Floats value, Precision precision) {
   return hn::IfThenElse(hn::IsNaN(value), value, FromBits(rounded));
 }
 
-// Each widens a whole fractal into 16 rows of kWords words.
+// Each widens a whole fractal into 16 rows of kWords words, one for each Packed.
 template <typename T>
 struct FloatWidener {
+  using Packed = hwy::UnsignedFromSize<sizeof(T)>;
   static constexpr size_t kWords = kBlockBytes / sizeof(T);
   static constexpr size_t kElementsPerWord = 1;
   static HWY_INLINE void Widen(const std::byte* fractal, uint32_t* words, Precision precision) {
@@ -53,13 +54,13 @@ struct FloatWidener {
 
 template <int kBits>
 struct IntegerWidener {
+  using Packed = std::conditional_t<kBits == 8, uint16_t, uint8_t>;
   static constexpr size_t kWords = kBlockBytes * 8 / kBits / 2;
   static constexpr size_t kElementsPerWord = 2;
   static HWY_INLINE void Widen(const std::byte* fractal, uint32_t* words, Precision) {
-    using Pair = std::conditional_t<kBits == 8, uint16_t, uint8_t>;
     for (size_t index = 0; index < kFractalRows * kWords; index += kFloatLanes) {
-      const Ints pair = hn::PromoteTo(
-          IntTag(), hn::LoadU(hn::Rebind<Pair, IntTag>(), reinterpret_cast<const Pair*>(fractal) + index));
+      const Ints pair = hn::PromoteTo(IntTag(), hn::LoadU(hn::Rebind<Packed, IntTag>(),
+                                                          reinterpret_cast<const Packed*>(fractal) + index));
       const Ints low = hn::And(hn::ShiftRight<32 - kBits>(hn::ShiftLeft<32 - kBits>(pair)), SplatInt(0xFFFF));
       const Ints high = hn::ShiftLeft<16>(hn::ShiftRight<32 - kBits>(hn::ShiftLeft<32 - 2 * kBits>(pair)));
       hn::Store(hn::Or(low, high), IntTag(), reinterpret_cast<int32_t*>(words) + index);
@@ -179,11 +180,13 @@ void MultiplyAs(const Multiplication& product) {
   const size_t strip_elements = std::max(product.rows, kFractalRows) * kFractalRows;
   for (size_t strip = 0; strip < product.strips; ++strip) {
     for (size_t fractal = 0; fractal < fractals; ++fractal) {
-      Widener::Widen(product.b + (fractal * product.strips + strip) * kFractalBytes, widened,
-                     product.precision);
-      TransposeSquares<uint32_t>(reinterpret_cast<std::byte*>(b + fractal * kWords * kFractalRows),
-                                 reinterpret_cast<const std::byte*>(widened),
-                                 {kFractalRows, kWords, 32, kRowBytes, cube::kResultRowBytes});
+      // Transposing costs less before the elements grow.
+      using Packed = typename Widener::Packed;
+      auto* const turned = reinterpret_cast<std::byte*>(widened);
+      TransposeSquares<Packed>(
+          turned, product.b + (fractal * product.strips + strip) * kFractalBytes,
+          {kFractalRows, kWords, sizeof(Packed) * 8, kBlockBytes, kFractalRows * sizeof(Packed)});
+      Widener::Widen(turned, b + fractal * kWords * kFractalRows, product.precision);
     }
     T* const c = reinterpret_cast<T*>(product.c) + strip * strip_elements;
     const T* const start = product.accumulates ? c
