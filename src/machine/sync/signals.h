@@ -22,6 +22,7 @@ enum class Purpose : uint64_t {
 constexpr uint64_t KeyOf(Purpose purpose, uint64_t number, uint32_t place) {
   return static_cast<uint64_t>(purpose) << 56 | number << 32 | place;
 }
+constexpr Purpose PurposeOf(uint64_t key) { return static_cast<Purpose>(key >> 56); }
 
 // The cross-core flags below `count`, which Matmul uses on the chip.
 struct ReservedFlags {
