@@ -28,6 +28,7 @@ enum class Kind : uint8_t {
   kBadPointer,
   kLeak,
   kUnsupported,
+  kUnused,     // Looked for only on request.
   kAssertion,  // The kernel's own assert or Trap.
   kCrash,      // A signal in kernel code.
   kTimeout,    // A kernel that never ends.

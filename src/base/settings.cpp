@@ -44,6 +44,7 @@ const Settings& GetSettings() {
       .soc = Text("TOPROPE_SOC"),
       .threads = Number("TOPROPE_THREADS", UsableProcessors(), 1U, kMaxThreads),
       .check = Number("TOPROPE_CHECK", 1, 0, 1) == 1,
+      .check_unused = Number("TOPROPE_CHECK_UNUSED", 0, 0, 1) == 1,
       .report = Text("TOPROPE_REPORT"),
       .suppress = Text("TOPROPE_SUPPRESS"),
       .timeout_s = Number("TOPROPE_TIMEOUT", kDefaultTimeout, 0.0, 1e6),

@@ -10,6 +10,7 @@ struct Settings {
   std::string soc;       // TOPROPE_SOC; empty for the default.
   unsigned threads;      // TOPROPE_THREADS, or the processors that this process may use.
   bool check;            // False with TOPROPE_CHECK=0.
+  bool check_unused;     // True with TOPROPE_CHECK_UNUSED=1.
   std::string report;    // TOPROPE_REPORT
   std::string suppress;  // TOPROPE_SUPPRESS
   double timeout_s;      // TOPROPE_TIMEOUT

@@ -2,8 +2,10 @@
 
 #include <mutex>
 
+#include "base/settings.h"
 #include "check/conflict_findings.h"
 #include "check/core_checker.h"
+#include "check/dead_stores.h"
 #include "check/results.h"
 #include "check/touched_ranges.h"
 
@@ -19,7 +21,10 @@ class Checker final : public LaunchChecker, LaunchContext {
   Checker(const Kernel& kernel, const Architecture& arch, const CoreCensus& census)
       : LaunchContext(kernel, arch, census.total()), census_(census) {}
 
-  CoreObserver& OnBlockStart(ObservedCore& core) override { return CoreChecker::Start(*this, core); }
+  CoreObserver& OnBlockStart(ObservedCore& core) override {
+    CoreObserver& checker = CoreChecker::Start(*this, core);
+    return GetSettings().check_unused ? WatchForDeadStores(core, checker) : checker;
+  }
   void OnRoundEnd() override;
   void Finish(std::vector<Finding>& findings) override;
 

@@ -11,6 +11,7 @@
 #include "check/checker.h"
 #include "machine/launch.h"
 #include "runtime/log.h"
+#include "runtime/memory.h"
 
 namespace toprope::runtime {
 namespace {
@@ -159,6 +160,7 @@ void SubmitKernel(Request& r, KernelLaunch launch) {
            .cancelled = &on.cancelled()},
           footprint);
     }
+    NoteUsed(footprint.allocations);
     if (ReportForeignMemory(self, on.context().device, footprint.touches)) {
       ending = launch.kernel.type <= KernelType::kVector ? Ending::kVectorFault : Ending::kCubeFault;
     }

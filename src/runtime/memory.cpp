@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 
 #include "base/report.h"
 #include "base/settings.h"
@@ -31,6 +32,7 @@ struct Memory {
   std::map<uint64_t, AllocationRef> live;
   std::map<uint64_t, Registration> registered;
   std::map<uint64_t, Released> released;
+  std::set<uint64_t> unused;  // Kept only on request.
 };
 
 Memory& TheMemory() {
@@ -99,6 +101,15 @@ Finding ExplainBadFree(const Request& r, uint64_t address, Owner owner) {
           .notes = was_freed ? finding.notes : std::vector<Note>()};
 }
 
+void ReportUnused(const Allocation& allocation, Site freed) {
+  Report({.kind = Kind::kUnused,
+          .severity = Severity::kWarning,
+          .site = allocation.site,
+          .message = fmt::format("no kernel used these {} bytes of device memory", allocation.bytes),
+          .notes = {{freed, "freed here"}},
+          .help = "check that the launch happens and is given this memory, or remove the allocation"});
+}
+
 }  // namespace
 
 void* AllocateDevice(Request& r, uint64_t bytes, uint64_t extra) {
@@ -111,7 +122,10 @@ void* AllocateDevice(Request& r, uint64_t bytes, uint64_t extra) {
              fmt::format("was asked for {} bytes, but the {} has {} of its {} free", bytes,
                          SelectedChip().name, free, total));
   }
-  return Allocate(r, Describe(Owner::kDevice, device, 0, bytes, extra, r.call.site));
+  void* const pointer = Allocate(r, Describe(Owner::kDevice, device, 0, bytes, extra, r.call.site));
+  if (GetSettings().check && GetSettings().check_unused)
+    TheMemory().unused.insert(reinterpret_cast<uint64_t>(pointer));
+  return pointer;
 }
 
 void* AllocatePinned(Request& r, uint64_t bytes) {
@@ -133,6 +147,7 @@ void Free(Request& r, void* pointer, Owner owner) {
   }
   const AllocationRef allocation = memory.live.extract(it).mapped();
   if (owner == Owner::kDevice) r.runtime.devices[allocation->device].used_bytes -= allocation->padded_bytes;
+  if (memory.unused.erase(address) != 0) ReportUnused(*allocation, r.call.site);
   // Registrations end with the memory.
   for (auto at = memory.registered.lower_bound(address);
        at != memory.registered.end() && at->first - address < allocation->bytes;) {
@@ -193,10 +208,15 @@ void ReleaseDeviceMemory(int32_t device, Site site) {
     const Allocation& allocation = *entry.second;
     if (allocation.device != device) return false;
     memory.released[allocation.address] = {allocation.site, allocation.bytes};
+    memory.unused.erase(allocation.address);
     Withdraw(allocation, site);
     return true;
   });
   TheRuntime().devices[device].used_bytes = 0;
+}
+
+void NoteUsed(std::span<const AllocationRef> allocations) {
+  for (const AllocationRef& allocation : allocations) TheMemory().unused.erase(allocation->address);
 }
 
 void ReportLeaks() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "machine/global_memory.h"
 #include "runtime/request.h"
@@ -24,6 +25,8 @@ AllocationRef FindMemory(uint64_t address);
 AllocationRef AllocateTemporary(int32_t device, const void* data, uint64_t bytes, Site site);
 
 void ReleaseDeviceMemory(int32_t device, Site site);
+// A kernel read or wrote these.
+void NoteUsed(std::span<const AllocationRef> allocations);
 void ReportLeaks();
 
 }  // namespace toprope::runtime

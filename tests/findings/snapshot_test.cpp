@@ -1,5 +1,5 @@
 // Each faulty program in cases/NAME.asc prints just what cases/NAME.txt holds, on any number of threads, and
-// its mended twin prints nothing. UPDATE_SNAPSHOTS=1 rewrites the .txt files; read the difference.
+// its mended twin prints nothing. TOPROPE_UPDATE_SNAPSHOTS=1 rewrites the .txt files.
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
@@ -26,8 +26,9 @@ std::vector<std::string> CaseFiles() {
 std::string CheckCase(const std::string& name, const std::string& kind) {
   SCOPED_TRACE(name);
   const auto run = [&](const std::vector<std::string>& arguments, const char* threads) {
-    return RunCase(arguments,
-                   {{"TOPROPE_THREADS", threads}, {"TOPROPE_TIMEOUT", kind == "timeout" ? "0.2" : ""}});
+    return RunCase(arguments, {{"TOPROPE_THREADS", threads},
+                               {"TOPROPE_TIMEOUT", kind == "timeout" ? "0.2" : ""},
+                               {"TOPROPE_CHECK_UNUSED", kind == "unused" ? "1" : ""}});
   };
   for (const char* threads : {"1", "3"}) {
     const Outcome mended = run({name, "mended"}, threads);
@@ -57,7 +58,7 @@ TEST_P(Findings, MatchTheirSnapshot) {
   }
   ASSERT_FALSE(done.empty());
   const std::string snapshot = InSource("tests/findings/cases/" + GetParam() + ".txt");
-  if (std::getenv("UPDATE_SNAPSHOTS") != nullptr) std::ofstream(snapshot) << printed;
+  if (std::getenv("TOPROPE_UPDATE_SNAPSHOTS") != nullptr) std::ofstream(snapshot) << printed;
   EXPECT_EQ(printed, ReadFile(snapshot));
 }
 
