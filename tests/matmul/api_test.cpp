@@ -156,6 +156,24 @@ TEST_F(MatmulApi, TscmIsFilledFromGmOrUb) {
   }));
 }
 
+TEST_F(MatmulApi, CopiesFromUbToTscmMakeStrips) {
+  using Object = Matmul<Type<TPosition::TSCM, half, CubeFormat::NZ>, Halves, Floats>;
+  ExpectProduct(FromVectorCores<Object>([&](Object& matmul, TPipe& pipe) {
+    TBuf<TPosition::TSCM> buffer;
+    pipe.InitBuffer(buffer, sizeof(half) * kM * kK);
+    const LocalTensor<half> a(VECOUT, 0, kM * kK);
+    DataCopy(a, OwnA(), kM * kK);
+    const Nd2NzParams strips{1, kM, kK, 0, kK, kM, 1, 0};
+    if (GetBlockIdx() == 0) {
+      DataCopy(buffer.Get<half>(), a, strips);
+    } else {
+      DataCopyPad(buffer.Get<half>(), a, DataCopyExtParams{kM, 2 * kK, 0, 0, 0}, strips);
+    }
+    matmul.SetTensorA(buffer.Get<half>());
+    matmul.IterateAll(OwnC());
+  }));
+}
+
 TEST_F(MatmulApi, IbShareRunsBothHalvesTogether) {
   using Shared = MatmulType<GM, CubeFormat::ND, half, false, LayoutMode::NONE, true>;
   using Object = Matmul<Halves, Shared, Floats, Floats, CFG_IBSHARE_NORM>;

@@ -3,6 +3,7 @@
 
 #include "kernel_operator.h"
 #include "toprope/kernel/from_bytes.h"
+#include "toprope/kernel/matmul/l1_copy.h"
 #include "toprope/kernel/matmul/matmul.h"
 
 namespace AscendC {

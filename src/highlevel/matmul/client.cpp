@@ -79,15 +79,23 @@ View MirrorOf(Core& core, const View& tensor, const Call& call) {
   return view;
 }
 
-View CopyToMirror(Core& core, const View& tensor, uint64_t bytes, const Call& call) {
-  const View mirror = MirrorOf(core, tensor, call);
-  const Layout whole = Layout::Contiguous(bytes);
+// Orders a copy out of UB against the work around it, and keeps the program's atomic mode from it.
+template <typename Copy>
+void Stage(Core& core, const Call& call, Copy copy) {
   const AtomicRegister atomic = std::exchange(core.registers.atomic, {});
   for (const Pipe pipe : {Pipe::kV, Pipe::kMte2}) OrderPipes(core, pipe, Pipe::kMte3, call.site);
   PipeBarrier(core, Pipe::kMte3, call.site);
-  IssueTransfer(core, {call, Pipe::kMte3, DataType::kUint8, mirror, whole, tensor, whole});
+  copy();
   for (const Pipe pipe : {Pipe::kV, Pipe::kMte2}) OrderPipes(core, Pipe::kMte3, pipe, call.site);
   core.registers.atomic = atomic;
+}
+
+View CopyToMirror(Core& core, const View& tensor, uint64_t bytes, const Call& call) {
+  const View mirror = MirrorOf(core, tensor, call);
+  const Layout whole = Layout::Contiguous(bytes);
+  Stage(core, call, [&] {
+    IssueTransfer(core, {call, Pipe::kMte3, DataType::kUint8, mirror, whole, tensor, whole});
+  });
   return mirror;
 }
 
@@ -108,15 +116,20 @@ void Post(Core& core, Request request) {
 
 Order OrderOnly(const Call& call) { return {{}, {kEnd}, call, nullptr, Space::kNone}; }
 
-void RelayCopy(Core& core, const View& dst, const View& src, uint64_t src_bytes, const L1Copy& copy,
-               const Call& call) {
-  const bool staged = src.space == Space::kUb;
+// A copy from the mirror is waited for, so that the mirror may be used again.
+void PostCopy(Core& core, const View& dst, const View& src, bool staged, const L1Copy& copy,
+              const Call& call) {
   Post(core, {.kind = Request::Kind::kCopy,
               .order = OrderOnly(call),
               .wants_reply = staged,
-              .copy = [copy, to = InCubeL1(core, dst),
-                       from = staged ? CopyToMirror(core, src, src_bytes, call) : src] { copy(to, from); }});
+              .copy = [copy, to = InCubeL1(core, dst), src] { copy(to, src); }});
   if (staged) ClientOf(core, call).link->AwaitReply(core, kMaxObjects, call);
+}
+
+void RelayCopy(Core& core, const View& dst, const View& src, uint64_t src_bytes, const L1Copy& copy,
+               const Call& call) {
+  const bool staged = src.space == Space::kUb;
+  PostCopy(core, dst, staged ? CopyToMirror(core, src, src_bytes, call) : src, staged, copy, call);
 }
 
 void StartStream(Core& core, Conversation& talk, const MatmulObject& object, const Call& call) {
@@ -229,6 +242,24 @@ View Share(const View& tensor, const Call& call) {
   core.RequireSpace(tensor, Space::kUb, "its tensor", call);
   return CopyToMirror(core, tensor, std::min(tensor.bytes, core.memory.size(Space::kUb) - tensor.address),
                       call);
+}
+
+void CopyPaddedToL1(const View& dst, const View& src, DataType type, const Bursts& bursts,
+                    const NdToNz& shape, const Call& call) {
+  Core& core = CurrentCore(call);
+  if (ClientOf(core, call).dual_master) core.Unsupported("a LocalTensor with enableMixDualMaster", call.site);
+  core.RequireSpace(dst, Space::kL1, "dst", call);
+  core.RequireSpace(src, Space::kUb, "src", call);
+  core.RequireRange(shape.matrices, 1, 1, "ndNum", call);
+  const View mirror = MirrorOf(core, src, call);
+  if (Layout::Strided(bursts.length, bursts.count, uint64_t{bursts.length} + bursts.destination_gap)
+          .Extent() > mirror.bytes)
+    core.Unsupported("a DataCopyPad into L1 that spreads its source over more than that tensor's size",
+                     call.site);
+  Stage(core, call, [&] { CopyPadded(mirror, src, type, bursts, {}, call); });
+  PostCopy(
+      core, dst, mirror, true,
+      [=](const View& to, const View& from) { CopyNdToNz(to, from, type, shape, call); }, call);
 }
 
 bool Run(MatmulObject& object, const MatmulCommand& command, const Call& call) {

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "toprope/abi/view.h"
+#include "toprope/abi/layout_copy.h"
 #include "toprope/host/cube_tiling.h"
 
 namespace toprope::cube {
@@ -133,6 +133,9 @@ bool Run(MatmulObject& object, const MatmulCommand& command, const Call& call);
 void Wait(MatmulObject& object, const Call& call);
 // Where the cube core finds a tensor. One in UB is copied to the system workspace.
 View Share(const View& tensor, const Call& call);
+// The bursts go to the system workspace, where `shape` finds them.
+void CopyPaddedToL1(const View& dst, const View& src, DataType type, const Bursts& bursts,
+                    const NdToNz& shape, const Call& call);
 // Each waits for the next part of an asynchronous result, copies it to `dst` if that is bound, and returns
 // its place in the workspace.
 View TakeTile(MatmulObject& object, const View& dst, const Call& call);

@@ -47,7 +47,9 @@ constexpr bool ChooseSteps(Tiling& tiling, const L1Budget& l1) {
     const int64_t step = streamed(l1.b_tile_bytes, l1.a_tile_bytes);
     if (fits(step, 2 * step, k, k)) return true;
   }
-  const int64_t step = l1.bytes / (2 * (l1.a_tile_bytes + l1.b_tile_bytes));
+  // With a power of two, a program can double one operand's step and keep both in phase.
+  int64_t step = 1;
+  while (4 * step * (l1.a_tile_bytes + l1.b_tile_bytes) <= l1.bytes) step *= 2;
   return fits(step, 2 * step, step, 2 * step) || fits(1, 1, 1, 1);
 }
 
