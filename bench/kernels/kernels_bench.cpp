@@ -1,4 +1,4 @@
-// Whole kernels against native loops on the same threads and the same memory. TOPROPE_CHECK picks the targets.
+// Whole kernels against native loops on the same threads and memory. TOPROPE_CHECK picks the targets.
 #include "kernels.h"
 
 #include <hwy/contrib/math/math-inl.h>
