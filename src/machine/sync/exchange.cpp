@@ -36,12 +36,11 @@ void Exchange::Accept(const Post& post, Slot& sender) {
     mailbox.is_hardware_flag = channel.is_hardware_flag;
     // No wait is served within a round. The chip may run a receiver just as late, so this can happen there.
     if (!channel.is_hardware_flag || mailbox.deliveries.size() - mailbox.taken <= kMaxFlagCount) continue;
-    // The vendor's own examples trust vector cores to keep up with the products of their cube core.
+    // Vector cores usually keep up with the products of their cube core, so that run goes on.
     const bool likely_drained = PurposeOf(channel.key) == Purpose::kToVectors;
     if (!likely_drained) sender.ending = sender.id.is_cube ? Ending::kCubeFault : Ending::kVectorFault;
     sender.findings.Add(
         {.kind = Kind::kEventMisuse,
-         .severity = likely_drained ? Severity::kWarning : Severity::kError,
          .site = post.site,
          .message =
              "this cross-core flag can be set 16 times before it is waited for, but its counter holds 15",
