@@ -14,6 +14,8 @@ void DeferredLoads::Supersede(const std::byte* to, uint64_t bytes) {
 void DeferredLoads::Add(std::byte* to, const std::byte* from, uint64_t bytes) {
   if (count_ == loads_.size()) Perform(0);
   loads_[count_++] = {to, from, bytes};
+  // Memory can be at work during the bookkeeping that comes before the first read.
+  for (uint64_t line = 0; line < kLeastBytes; line += kStreamingUnit) __builtin_prefetch(from + line, 0, 2);
 }
 
 void DeferredLoads::Settle(Access& access, uint64_t extent) {
