@@ -2,6 +2,7 @@
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
+#include <cmath>
 #include <cstdio>
 #include <string>
 #include <vector>
@@ -47,9 +48,10 @@ class RatioReporter : public benchmark::BenchmarkReporter {
     }
     const double ratio = run.counters.at("ratio");
     const double target = run.counters.at("target");
-    const std::string verdict = ratio <= target ? "met" : "MISSED";
+    const bool has_target = std::isfinite(target);
+    const std::string verdict = !has_target ? "" : ratio <= target ? "met" : "MISSED";
     fmt::print(kRow, name, Duration(run.counters.at("toprope_s")), Duration(run.counters.at("baseline_s")),
-               Ratio(ratio), Ratio(target),
+               Ratio(ratio), has_target ? Ratio(target) : "",
                run.report_label.empty() ? verdict : verdict + "  " + run.report_label);
   }
 
