@@ -5,6 +5,7 @@
 set(shared_library_names
     acl_op_compiler acl_rt acl_rtc ascend_dump ascendalog ascendcl c_sec error_manager exe_graph graph graph_base mmpa
     msprofiler nnopbase platform profapi register rt2_registry runtime unified_dlog)
+list(APPEND shared_library_names pem_davinci runtime_camodel) # What `run.sh -r sim` links.
 set(static_library_names ascendc_runtime tiling_api)
 
 # CANN's commands. bin/toprope acts on the name that it is called by.
@@ -51,6 +52,10 @@ endforeach()
 foreach(folder compiler/ccec_compiler tools/bisheng_compiler tools/ccec_compiler)
   stage_link(${folder}/bin/bisheng bin/toprope)
   stage_link(${folder}/bin/ccec bin/toprope)
+endforeach()
+foreach(folder tools toolkit/tools)
+  stage_link(${folder}/tikicpulib/lib/cmake lib/cmake/tikicpulib)
+  stage_link(${folder}/tikicpulib/lib/include include)
 endforeach()
 stage_link(ascendc_devkit/tikcpp/samples/cmake tikcpp/ascendc_kernel_cmake)
 

@@ -22,6 +22,7 @@
 #include "toprope/kernel/layout_copy.h"
 #include "toprope/kernel/list_tensor.h"
 #include "toprope/kernel/mask.h"
+#include "toprope/kernel/older_names.h"
 #include "toprope/kernel/pipe.h"
 #include "toprope/kernel/profiling.h"
 #include "toprope/kernel/reduce.h"

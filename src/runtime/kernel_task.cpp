@@ -168,6 +168,7 @@ void SubmitKernel(Request& r, KernelLaunch launch) {
     return CodeOf(ending);
   };
   r.Submit(*stream, std::move(task));
+  last_kernel = &kernel;
 }
 
 }  // namespace toprope::runtime

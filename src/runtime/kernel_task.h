@@ -19,6 +19,9 @@ struct KernelLaunch {
 
 void SubmitKernel(Request& r, KernelLaunch launch);
 
+// The kernel that this thread last queued.
+inline thread_local const Kernel* last_kernel = nullptr;
+
 // Where the last parameter ends, which may be before the padding that follows it.
 uint32_t UsedArgumentBytes(const Kernel& kernel);
 

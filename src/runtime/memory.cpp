@@ -33,6 +33,7 @@ struct Memory {
   std::map<uint64_t, Registration> registered;
   std::map<uint64_t, Released> released;
   std::set<uint64_t> unused;  // Kept only on request.
+  std::set<uint64_t> shared;  // Those of `live` and `released` that came from GmAlloc.
 };
 
 Memory& TheMemory() {
@@ -77,11 +78,13 @@ AllocationRef FindRegistered(uint64_t address) {
   return FindIn(TheMemory().registered, address, std::mem_fn(&Registration::allocation));
 }
 
-Finding ExplainBadFree(const Request& r, uint64_t address, Owner owner) {
+Finding ExplainBadFree(const Request& r, uint64_t address, Owner owner, bool shared) {
   Finding finding{.kind = Kind::kBadPointer};
-  const char* allocator = owner == Owner::kDevice ? "aclrtMalloc" : "aclrtMallocHost";
+  const char* allocator = shared ? "GmAlloc" : owner == Owner::kDevice ? "aclrtMalloc" : "aclrtMallocHost";
   if (const AllocationRef allocation = FindLive(address)) {
-    if (allocation->owner != owner) {
+    if (TheMemory().shared.contains(allocation->address) != shared) {
+      finding.message = fmt::format("was given memory that {} did not return", allocator);
+    } else if (allocation->owner != owner) {
       finding.message =
           fmt::format("was given {} memory", owner == Owner::kDevice ? "pinned host" : "device");
       finding.help = fmt::format("free it with {}", owner == Owner::kDevice ? "aclrtFreeHost" : "aclrtFree");
@@ -110,10 +113,7 @@ void ReportUnused(const Allocation& allocation, Site freed) {
           .help = "check that the launch happens and is given this memory, or remove the allocation"});
 }
 
-}  // namespace
-
-void* AllocateDevice(Request& r, uint64_t bytes, uint64_t extra) {
-  r.Require(bytes > 0, "was asked for 0 bytes");
+void* AllocateOnDevice(Request& r, uint64_t bytes, uint64_t extra) {
   const int32_t device = r.CurrentDevice();
   const uint64_t total = SelectedChip().memory_bytes;
   const uint64_t free = total - std::min(total, r.runtime.devices[device].used_bytes);
@@ -126,6 +126,13 @@ void* AllocateDevice(Request& r, uint64_t bytes, uint64_t extra) {
   if (GetSettings().check && GetSettings().check_unused)
     TheMemory().unused.insert(reinterpret_cast<uint64_t>(pointer));
   return pointer;
+}
+
+}  // namespace
+
+void* AllocateDevice(Request& r, uint64_t bytes, uint64_t extra) {
+  r.Require(bytes > 0, "was asked for 0 bytes");
+  return AllocateOnDevice(r, bytes, extra);
 }
 
 void* AllocatePinned(Request& r, uint64_t bytes) {
@@ -141,9 +148,9 @@ void Free(Request& r, void* pointer, Owner owner) {
   Memory& memory = TheMemory();
   const auto address = reinterpret_cast<uint64_t>(pointer);
   const auto it = memory.live.find(address);
-  if (it == memory.live.end() || it->second->owner != owner) {
+  if (it == memory.live.end() || it->second->owner != owner || memory.shared.contains(address)) {
     if (owner == Owner::kDevice && memory.released.erase(address) != 0) return;
-    r.Refuse(ACL_ERROR_RT_PARAM_INVALID, ExplainBadFree(r, address, owner));
+    r.Refuse(ACL_ERROR_RT_PARAM_INVALID, ExplainBadFree(r, address, owner, false));
   }
   const AllocationRef allocation = memory.live.extract(it).mapped();
   if (owner == Owner::kDevice) r.runtime.devices[allocation->device].used_bytes -= allocation->padded_bytes;
@@ -155,6 +162,33 @@ void Free(Request& r, void* pointer, Owner owner) {
     at = memory.registered.erase(at);
   }
   Retire(r, allocation);
+}
+
+void* AllocateShared(Request& r, uint64_t bytes) {
+  void* pointer = AllocateOnDevice(r, bytes, kBlockBytes);
+  const auto address = reinterpret_cast<uint64_t>(pointer);
+  const Allocation& allocation = *TheMemory().live.at(address);
+  PrepareGlobalForOverwrite(allocation, address, bytes);
+  std::memset(pointer, 0, bytes);
+  if (GetSettings().check) NoteHostWrite(allocation, address, bytes);
+  TheMemory().shared.insert(address);
+  return pointer;
+}
+
+void FreeShared(Request& r, void* pointer) {
+  if (pointer == nullptr) r.RefuseNull("the memory to free");
+  const auto address = reinterpret_cast<uint64_t>(pointer);
+  if (TheMemory().shared.erase(address) == 0)
+    r.Refuse(ACL_ERROR_RT_PARAM_INVALID, ExplainBadFree(r, address, Owner::kDevice, true));
+  Free(r, pointer, Owner::kDevice);
+}
+
+std::vector<AllocationRef> SharedAllocations() {
+  std::vector<AllocationRef> allocations;
+  for (const uint64_t address : TheMemory().shared) {
+    if (AllocationRef allocation = FindLive(address)) allocations.push_back(std::move(allocation));
+  }
+  return allocations;
 }
 
 void RegisterHost(Request& r, void* pointer, uint64_t bytes, bool mapped) {
@@ -224,14 +258,17 @@ void ReportLeaks() {
     uint64_t count;
     uint64_t bytes;
     bool pinned;
+    bool shared;
   };
   std::map<const void*, Leak> leaks;
-  const auto add = [&](Site site, uint64_t bytes, bool pinned) {
+  const auto add = [&](uint64_t address, Site site, uint64_t bytes, bool pinned) {
     Leak& leak = leaks[site.code()];
-    leak = {leak.count + 1, leak.bytes + bytes, pinned};
+    leak = {leak.count + 1, leak.bytes + bytes, pinned, TheMemory().shared.contains(address)};
   };
-  for (const auto& [address, at] : TheMemory().live) add(at->site, at->bytes, at->owner != Owner::kDevice);
-  for (const auto& [address, released] : TheMemory().released) add(released.site, released.bytes, false);
+  for (const auto& [address, at] : TheMemory().live)
+    add(address, at->site, at->bytes, at->owner != Owner::kDevice);
+  for (const auto& [address, released] : TheMemory().released)
+    add(address, released.site, released.bytes, false);
   if (leaks.empty() || !GetSettings().check) return;
   for (const auto& [code, leak] : leaks) {
     Report({.kind = Kind::kLeak,
@@ -240,7 +277,9 @@ void ReportLeaks() {
             .message = fmt::format("{} bytes of {} memory{} were never freed", leak.bytes,
                                    leak.pinned ? "pinned host" : "device",
                                    leak.count > 1 ? fmt::format(", in {} allocations,", leak.count) : ""),
-            .help = fmt::format("call {}", leak.pinned ? "aclrtFreeHost" : "aclrtFree")});
+            .help = fmt::format("call {}", leak.shared   ? "GmFree"
+                                           : leak.pinned ? "aclrtFreeHost"
+                                                         : "aclrtFree")});
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "machine/global_memory.h"
 #include "runtime/request.h"
@@ -13,6 +14,11 @@ namespace toprope::runtime {
 void* AllocateDevice(Request& r, uint64_t bytes, uint64_t extra);
 void* AllocatePinned(Request& r, uint64_t bytes);
 void Free(Request& r, void* pointer, Allocation::Owner owner);
+
+// GmAlloc's memory: on the current device, zeroed, and open to the host. It may be empty.
+void* AllocateShared(Request& r, uint64_t bytes);
+void FreeShared(Request& r, void* pointer);
+std::vector<AllocationRef> SharedAllocations();
 
 // Lets the devices reach a range of host memory.
 void RegisterHost(Request& r, void* pointer, uint64_t bytes, bool mapped);

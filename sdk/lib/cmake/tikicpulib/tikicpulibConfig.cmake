@@ -1,0 +1,45 @@
+# find_package(tikicpulib): whatever links tikicpulib::CHIP is compiled as Ascend C, in CPU mode, for that chip.
+file(REAL_PATH "${CMAKE_CURRENT_LIST_DIR}" _toprope_folder)
+file(REAL_PATH "${_toprope_folder}/../../.." TOPROPE_ROOT)
+if(TARGET tikicpulib::Ascend910B1)
+  return()
+endif()
+
+function(_toprope_add_cpu_targets)
+  execute_process(COMMAND "${TOPROPE_ROOT}/bin/toprope" info OUTPUT_VARIABLE info COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL "Ascend[0-9][0-9A-Z_-]+" chips "${info}")
+  # The names of families, and of chips that the compiler will say it does not model.
+  list(APPEND chips Ascend910 Ascend910B Ascend910_93 Ascend310P Ascend310B1 Ascend310B2 Ascend310B3 Ascend310B4)
+  foreach(chip IN LISTS chips)
+    string(REPLACE Ascend ascend small_initial ${chip})
+    string(TOLOWER ${chip} lower_case)
+    foreach(name ${chip} ${small_initial} ${lower_case})
+      set(target tikicpulib::${name})
+      if(NOT TARGET ${target})
+        add_library(${target} INTERFACE IMPORTED GLOBAL)
+        target_compile_definitions(${target} INTERFACE ASCENDC_CPU_DEBUG=1 __CCE_KT_TEST__=1 TOPROPE_CPU_SOC=${chip})
+        target_include_directories(${target} INTERFACE "${TOPROPE_ROOT}/include" "${TOPROPE_ROOT}/asc/include")
+        target_link_directories(${target} INTERFACE "${TOPROPE_ROOT}/lib64")
+        target_link_libraries(${target} INTERFACE "${TOPROPE_ROOT}/lib64/libtoprope.so")
+      endif()
+    endforeach()
+  endforeach()
+endfunction()
+
+# Only the final command line tells which targets link the package, through however many others. So every
+# target gets the launcher, which leaves the rest alone.
+function(_toprope_route_kernels directory)
+  get_directory_property(targets DIRECTORY "${directory}" BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_property(launcher TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER)
+    set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER
+                                           "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/launch.sh" ${launcher})
+  endforeach()
+  get_directory_property(subdirectories DIRECTORY "${directory}" SUBDIRECTORIES)
+  foreach(subdirectory IN LISTS subdirectories)
+    _toprope_route_kernels("${subdirectory}")
+  endforeach()
+endfunction()
+
+_toprope_add_cpu_targets()
+cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _toprope_route_kernels "${CMAKE_SOURCE_DIR}")
