@@ -9,7 +9,7 @@ list(APPEND shared_library_names pem_davinci runtime_camodel) # What `run.sh -r 
 set(static_library_names ascendc_runtime tiling_api)
 
 # CANN's commands. bin/toprope acts on the name that it is called by.
-set(command_names bisheng ccec mssanitizer npu-smi)
+set(command_names bisheng ccec msopprof msprof mssanitizer npu-smi)
 
 # Links are relative, so that the tree can move.
 function(stage_link path target)

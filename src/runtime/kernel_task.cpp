@@ -12,6 +12,7 @@
 #include "machine/launch.h"
 #include "runtime/log.h"
 #include "runtime/memory.h"
+#include "runtime/profiling.h"
 
 namespace toprope::runtime {
 namespace {
@@ -86,10 +87,12 @@ bool ReportForeignMemory(const Task& task, int32_t device, const std::vector<Tou
 }
 
 // Needs no lock.
-Ending RunObserved(Launch launch, Footprint& footprint) {
+Ending RunObserved(Launch launch, int32_t device, Footprint& footprint) {
   std::unique_ptr<LaunchChecker> checker;
   if (GetSettings().check) checker = LaunchChecker::Create(launch.kernel, launch.chip, launch.blocks);
   launch.observer = checker.get();
+  const auto profiler = LaunchProfiler::Create(launch, device);
+  if (profiler) launch.observer = profiler.get();
 
   LaunchResult result = Run(launch);
 
@@ -97,6 +100,7 @@ Ending RunObserved(Launch launch, Footprint& footprint) {
     checker->Finish(result.findings);
     footprint = FootprintOf(checker->TouchedRanges(), std::move(result.touched));
   }
+  if (profiler && result.ending == Ending::kCompleted) profiler->Finish();
   if (!result.output.empty()) {
     std::fwrite(result.output.data(), 1, result.output.size(), stdout);
     std::fflush(stdout);
@@ -148,6 +152,7 @@ void SubmitKernel(Request& r, KernelLaunch launch) {
   task.run = [&chip, launch = std::move(launch)](const Task& self, Stream& on, Lock& lock) {
     Footprint footprint;
     Ending ending{};
+    const int32_t device = on.context().device;
     {
       const Unlocked unlocked(lock);
       ending = RunObserved(
@@ -158,10 +163,10 @@ void SubmitKernel(Request& r, KernelLaunch launch) {
            .dynamic_ub_bytes = static_cast<uint32_t>(launch.dynamic_ub_bytes),
            .site = self.operation.call.site,
            .cancelled = &on.cancelled()},
-          footprint);
+          device, footprint);
     }
     NoteUsed(footprint.allocations);
-    if (ReportForeignMemory(self, on.context().device, footprint.touches)) {
+    if (ReportForeignMemory(self, device, footprint.touches)) {
       ending = launch.kernel.type <= KernelType::kVector ? Ending::kVectorFault : Ending::kCubeFault;
     }
     if (!on.cancelled()) on.Show(self, std::move(footprint.touches));

@@ -1,0 +1,1 @@
+toprope_test(profile test_process)
