@@ -57,6 +57,8 @@ void AdviseOnCores(const RecordedLaunch& launch, const Outcome& outcome, std::ve
   }
   // In a mixed kernel either kind of core may hold up the other.
   if (used != launch.traces.size()) return;
+  // A launch that is mostly overhead has too little work to share.
+  if (outcome.start > outcome.duration / 2) return;
   const auto duration_on = [&](uint32_t cores) {
     return StartCycles(chip, (cores * chip.cube_cores + available - 1) / available) +
            std::max(work / cores, outcome.traffic.memory_cycles) + kCompletionUs * chip.clock_mhz;
