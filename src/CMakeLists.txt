@@ -1,5 +1,5 @@
 # Layers that make up libtoprope.so, lowest first.
-set(library_layers base chip isa machine check timing tiling highlevel runtime)
+set(library_layers base chip isa machine check timing tiling highlevel runtime operator)
 foreach(layer IN LISTS library_layers)
   add_subdirectory(${layer})
 endforeach()
@@ -15,4 +15,5 @@ set_target_properties(toprope PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${TOPROPE_STAG
 add_subdirectory(compiler)
 add_subdirectory(instrumentation)
 add_subdirectory(profile)
+add_subdirectory(project)
 add_subdirectory(cli)

@@ -1,15 +1,10 @@
-#include <dlfcn.h>
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
 
 #include "acl/acl_rt_compile.h"
+#include "runtime/child_process.h"
 #include "runtime/kernels.h"
 
 using namespace toprope;
@@ -45,54 +40,6 @@ T* Input(Request& r, T* pointer) {
   return pointer;
 }
 
-struct TemporaryFolder {
-  TemporaryFolder() {
-    std::string name = fs::temp_directory_path() / "toprope-rtc-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) throw std::system_error(errno, std::generic_category(), name);
-    path = name;
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    fs::remove_all(path, ignored);
-  }
-
-  fs::path path;
-};
-
-void Write(const fs::path& path, std::string_view text) {
-  fs::create_directories(path.parent_path());
-  if (!(std::ofstream(path, std::ios::binary) << text << std::flush))
-    throw std::system_error(errno, std::generic_category(), path);
-}
-
-// Empty if there is no such file.
-std::string Read(const fs::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  return {std::istreambuf_iterator<char>(file), {}};
-}
-
-// The compiler of the install tree that this library is in.
-fs::path CompilerPath() {
-  Dl_info library{};
-  dladdr(reinterpret_cast<void*>(&CompilerPath), &library);
-  return fs::canonical(library.dli_fname).parent_path().parent_path() / "bin/bisheng";
-}
-
-void Execute(std::vector<std::string> command, const fs::path& log) {
-  std::vector<char*> argv(command.size() + 1);
-  std::ranges::transform(command, argv.begin(), [](std::string& word) { return word.data(); });
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log.c_str(), O_WRONLY | O_CREAT,
-                                   S_IRUSR | S_IWUSR);
-  pid_t child = 0;
-  const int error = posix_spawn(&child, argv[0], &actions, nullptr, argv.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw std::system_error(error, std::generic_category(), command[0]);
-  TEMP_FAILURE_RETRY(waitpid(child, nullptr, 0));
-}
-
 // Needs no lock. Leaves the binary empty on failure.
 void Compile(Program& program, const std::vector<std::string>& options) {
   const TemporaryFolder folder;
@@ -107,15 +54,15 @@ void Compile(Program& program, const std::vector<std::string>& options) {
         fmt::format("extern \"C\" {{ __attribute__((visibility(\"default\"))) void* {} = (void*)&{}; }}\n",
                     lowered, std::string_view(expression).substr(expression.starts_with('&') ? 1 : 0));
   }
-  Write(folder.path / "program.asc", source);
-  for (const auto& [name, text] : program.headers) Write(folder.path / "include" / name, text);
+  WriteFile(folder.path / "program.asc", source);
+  for (const auto& [name, text] : program.headers) WriteFile(folder.path / "include" / name, text);
 
-  std::vector<std::string> command = {CompilerPath(), "-shared", "-I", folder.path / "include"};
+  std::vector<std::string> command = {"bisheng", "-shared", "-I", folder.path / "include"};
   command.insert(command.end(), options.begin(), options.end());
   command.insert(command.end(), {folder.path / "program.asc", "-o", folder.path / "binary"});
-  Execute(std::move(command), folder.path / "log");
-  program.binary = Read(folder.path / "binary");
-  program.log = Read(folder.path / "log");
+  RunToprope(std::move(command), folder.path / "log");
+  program.binary = ReadFile(folder.path / "binary");
+  program.log = ReadFile(folder.path / "log");
 }
 
 }  // namespace

@@ -1,0 +1,1 @@
+toprope_test(operator test_process)
