@@ -83,7 +83,9 @@ bool BuildProject(const std::string& folder, const std::string& output) {
   const Strings kernels = SourcesIn(folder + "/op_kernel");
   const compiler::Entry work = compiler::Entry::Begin({});
   const auto link = [&](const std::string& library) {
-    Strings flags = {"-shared", "-O0", "-Wl,-Bsymbolic", "-I", folder + "/op_host", "-o", library};
+    Strings flags = {
+        "-shared", "-O0",  "-Wl,-Bsymbolic", "-I", folder + "/op_host", "-I", folder + "/op_kernel",
+        "-o",      library};
     compiler::Append(flags, host);
     return compiler::Build(compiler::ParseOptions(flags));
   };
