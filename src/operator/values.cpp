@@ -52,7 +52,7 @@ Handle* CreateList(ValueKind kind, const Item* const* items, uint64_t count,
   Serve(
       [&](Request& r) {
         if (items == nullptr && count > 0) r.RefuseNull("value");
-        handle = Add<Handle>({.kind = kind, .items = {items, items + count}});
+        handle = Add<Handle>({.kind = kind, .items = std::vector<const void*>(items, items + count)});
       },
       call);
   return handle;
