@@ -5,6 +5,7 @@
 
 #include "compiler/system.h"
 #include "operator/signature.h"
+#include "project/description.h"
 
 namespace toprope::project {
 
@@ -35,6 +36,9 @@ std::string WriteApi(const ops::OpDef& definition, const op::Signature& signatur
 
 // "ThreeNNGrad" gives "three_nn_grad".
 std::string SnakeCase(const std::string& name);
+
+// Writes a project that builds and passes its test, unless one of its files is already there.
+void WriteStarter(const Description& description, const std::string& folder);
 
 // Returns whether it succeeded.
 bool BuildProject(const std::string& folder, const std::string& output);
