@@ -47,6 +47,17 @@ TEST(Profile, WritesItsFilesWhateverTheThreadsAndKeepsMarkupAsText) {
   EXPECT_THAT(scratch.Read("a/report.html"), Not(HasSubstr("<b>")));
 }
 
+TEST(Profile, AdvisesASecondBufferOnlyToAKernelThatLacksOne) {
+  const Scratch scratch;
+  const auto summary = [&](const char* example) {
+    return scratch.Run({Staged("bin/toprope"), "profile", "-o", "out", InSource(example)}).out;
+  };
+  EXPECT_THAT(summary("examples/dot_product/dot_product.asc"),
+              testing::ContainsRegex("dot_product.asc:[0-9]+: advice: [^(]*use two buffers"));
+  EXPECT_THAT(summary("examples/add/add.asc"),
+              AllOf(HasSubstr("an estimated"), Not(HasSubstr("use two buffers"))));
+}
+
 TEST(Profile, KeepsAUsersFile) {
   const Scratch scratch;
   scratch.Write("report.html", "mine");
