@@ -7,12 +7,11 @@
 #endif
 
 #include "machine/cube/transpose.h"
-#include "machine/simd/floats-inl.h"
+#include "machine/simd/transpose-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace toprope::simd::HWY_NAMESPACE {
 
-// Interleaving the two halves of a square's rows, once for each bit of its side, transposes it.
 template <typename T>
 HWY_INLINE void TransposeSquares(std::byte* dst, const std::byte* src, const cube::Tile& tile) {
   const hn::CappedTag<T, 16 / sizeof(T)> tag;
@@ -25,19 +24,7 @@ HWY_INLINE void TransposeSquares(std::byte* dst, const std::byte* src, const cub
         lines[line] =
             hn::LoadU(tag, reinterpret_cast<const T*>(src + (row + line) * tile.src_stride) + column);
       }
-#if HWY_TARGET != HWY_SCALAR
-#pragma GCC unroll 4
-      for (size_t bit = 1; bit < kSide; bit *= 2) {
-        hn::Vec<decltype(tag)> mixed[kSide];
-#pragma GCC unroll 8
-        for (size_t line = 0; line < kSide / 2; ++line) {
-          mixed[2 * line] = hn::InterleaveLower(tag, lines[line], lines[line + kSide / 2]);
-          mixed[2 * line + 1] = hn::InterleaveUpper(tag, lines[line], lines[line + kSide / 2]);
-        }
-#pragma GCC unroll 16
-        for (size_t line = 0; line < kSide; ++line) lines[line] = mixed[line];
-      }
-#endif
+      TransposeTiles(tag, lines);
 #pragma GCC unroll 16
       for (size_t line = 0; line < kSide; ++line) {
         hn::StoreU(lines[line], tag, reinterpret_cast<T*>(dst + (column + line) * tile.dst_stride) + row);

@@ -10,6 +10,7 @@
 
 #include "machine/reorder/lane_orders.h"
 #include "machine/simd/floats-inl.h"
+#include "machine/simd/transpose-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace toprope::simd::HWY_NAMESPACE {
@@ -20,24 +21,6 @@ template <typename T>
 using TileTag = hn::CappedTag<T, 16 / sizeof(T)>;
 template <typename T>
 constexpr size_t kTile = hn::MaxLanes(TileTag<T>());
-
-// Transposes the tile in each 128-bit part of the rows, by repeated perfect shuffles.
-template <typename D, size_t kRows>
-HWY_INLINE void TransposeTiles([[maybe_unused]] D d, [[maybe_unused]] hn::Vec<D> (&rows)[kRows]) {
-#if HWY_TARGET != HWY_SCALAR
-#pragma GCC unroll 4
-  for (size_t round = 1; round < kRows; round *= 2) {
-    hn::Vec<D> mixed[kRows];
-#pragma GCC unroll 8
-    for (size_t row = 0; row < kRows / 2; ++row) {
-      mixed[2 * row] = hn::InterleaveLower(d, rows[row], rows[row + kRows / 2]);
-      mixed[2 * row + 1] = hn::InterleaveUpper(d, rows[row], rows[row + kRows / 2]);
-    }
-#pragma GCC unroll 16
-    for (size_t row = 0; row < kRows; ++row) rows[row] = mixed[row];
-  }
-#endif
-}
 
 template <typename T>
 HWY_INLINE auto LoadTileRow(const std::byte* from) {
